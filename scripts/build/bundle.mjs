@@ -1,0 +1,29 @@
+import { build } from "rolldown";
+import { buildConstants, dist, root } from "./layout.mjs";
+
+/**
+ * Bundles `input` ({ "folder/name": source file }) for Node, and returns the files that went in.
+ * CommonJS, because Node starts it a third faster than ES modules. Every `import()` becomes a chunk in `chunkFolder`.
+ * All output sits one folder below dist/, so that `..` is the built folder from anywhere.
+ */
+export async function bundleForNode(input, chunkFolder) {
+  const { output } = await build({
+    cwd: root,
+    input,
+    platform: "node",
+    resolve: { mainFields: ["module", "main"] },
+    transform: { target: "node20", define: buildConstants('__dirname + "/.."') },
+    checks: { pluginTimings: false },
+    output: {
+      dir: dist,
+      format: "cjs",
+      strict: true,
+      dynamicImportInCjs: false,
+      entryFileNames: "[name].cjs",
+      chunkFileNames: `${chunkFolder}/[name].cjs`,
+      minify: { compress: true, mangle: false },
+      comments: false,
+    },
+  });
+  return output.flatMap((chunk) => chunk.moduleIds ?? []);
+}
