@@ -1,0 +1,40 @@
+import { chmodSync, mkdirSync, readFileSync, realpathSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { dirname, isAbsolute, relative, sep } from "node:path";
+import { codeOf } from "./errors.ts";
+
+/** The file's bytes, or undefined if there is no such file. Any other failure is thrown. */
+export function readIfPresent(path: string): Buffer | undefined {
+  try {
+    // Looking first is cheaper than building the exception, and absence is the usual case in a hook.
+    return statSync(path, { throwIfNoEntry: false }) && readFileSync(path);
+  } catch (error) {
+    if (codeOf(error) === "ENOENT" || codeOf(error) === "ENOTDIR") return undefined;
+    throw error;
+  }
+}
+
+/** Creates a folder, and any missing parent, that only the user can enter. */
+export function makePrivateFolder(path: string): void {
+  mkdirSync(path, { recursive: true, mode: 0o700 });
+}
+
+/** Replaces a file in one step, so that a crash leaves it old or new. A symlink stays one, and the mode is kept. */
+export function writeAtomically(path: string, data: string | Uint8Array): void {
+  const existing = statSync(path, { throwIfNoEntry: false });
+  const target = existing ? realpathSync(path) : path;
+  const draft = `${target}.${process.pid}.tmp`;
+  makePrivateFolder(dirname(target));
+  try {
+    writeFileSync(draft, data, { mode: 0o600 });
+    if (existing) chmodSync(draft, existing.mode);
+    renameSync(draft, target);
+  } finally {
+    rmSync(draft, { force: true });
+  }
+}
+
+/** Whether `path` is `folder` or lies below it. Symlinks are the caller's to resolve. */
+export function isInside(folder: string, path: string): boolean {
+  const route = relative(folder, path);
+  return route !== ".." && !route.startsWith(`..${sep}`) && !isAbsolute(route);
+}
