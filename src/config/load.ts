@@ -1,0 +1,100 @@
+import { join, resolve } from "node:path";
+import { type Environment, userHome } from "../base/environment.ts";
+import { CtxkitError } from "../base/errors.ts";
+import { asObject, isObject, type JsonObject } from "../base/json.ts";
+import { tr } from "../base/language.ts";
+import { readJsonSettings } from "./jsonc.ts";
+import { isSetting, type Section, type Setting } from "./setting.ts";
+import { type Config, settings } from "./settings.ts";
+
+/** Values from one place. A cloned project's are not trusted. */
+export interface ConfigLayer {
+  origin: string;
+  values: JsonObject;
+  trusted: boolean;
+}
+
+export interface LoadedConfig {
+  config: Config;
+  /** Keys that were passed over, each with the reason. */
+  notices: string[];
+}
+
+export function ctxkitHome(env: Environment): string {
+  return resolve(env.CTXKIT_HOME || join(userHome(env), ".ctxkit"));
+}
+
+export function userConfigFile(env: Environment): string {
+  return join(ctxkitHome(env), "config.json");
+}
+
+function invalidValue(layer: ConfigLayer, key: string, expected: readonly [string, string], value: unknown): Error {
+  const found = JSON.stringify(value).slice(0, 60);
+  return new CtxkitError(
+    "CONFIG_INVALID",
+    tr(
+      `${layer.origin}: "${key}" must be ${expected[0]}, not ${found}.`,
+      `${layer.origin}：“${key}”应为${expected[1]}，实际为 ${found}。`,
+    ),
+    tr(
+      "Correct or remove that key, then run `ctxkit config validate`.",
+      "请修正或删除该项，再运行 `ctxkit config validate`。",
+    ),
+  );
+}
+
+function defaultsOf(section: Section): JsonObject {
+  return Object.fromEntries(
+    Object.entries(section).map(([name, node]) => [name, isSetting(node) ? node.default : defaultsOf(node)]),
+  );
+}
+
+/** Lays one layer over the values so far, noting each key that it passes over. */
+function applyLayer(layer: ConfigLayer, config: JsonObject, notices: string[]): void {
+  const passOver = (key: string, english: string, chinese: string): void => {
+    notices.push(tr(`${layer.origin}: "${key}" ${english}.`, `${layer.origin}：“${key}”${chinese}。`));
+  };
+
+  const settle = (setting: Setting<unknown>, key: string, current: unknown, value: unknown): unknown => {
+    if (!layer.trusted && !setting.tighten) {
+      passOver(key, "is ignored: a project cannot set it", "已忽略：项目配置不能设置此项");
+      return current;
+    }
+    if (!setting.accepts(value)) throw invalidValue(layer, key, setting.expected, value);
+    if (key === "enginePath" && value) passOver(key, "has no effect: the engine is built in", "不起作用：引擎已内置");
+    return layer.trusted ? value : setting.tighten?.(current, value);
+  };
+
+  const visit = (section: Section, target: JsonObject, values: JsonObject, prefix: string): void => {
+    for (const [name, value] of Object.entries(values)) {
+      const key = prefix + name;
+      const node = Object.hasOwn(section, name) ? section[name] : undefined;
+      if (value === undefined || key === "$schema") continue;
+      if (!node) passOver(key, "is not a known key", "不是已知的配置项");
+      else if (isSetting(node)) target[name] = settle(node, key, target[name], value);
+      else if (isObject(value)) visit(node, asObject(target[name]), value, `${key}.`);
+      else throw invalidValue(layer, key, ["an object", "对象"], value);
+    }
+  };
+
+  visit(settings, config, layer.values, "");
+}
+
+function fileLayer(file: string, trusted: boolean): ConfigLayer {
+  return { origin: file, values: readJsonSettings(file) ?? {}, trusted };
+}
+
+/** Defaults, then the user's file, then what a plugin's host passes in, then the project's file. */
+export function loadConfig(env: Environment, projectRoot: string, pluginLayer?: ConfigLayer): LoadedConfig {
+  const userFile = userConfigFile(env);
+  const projectFile = join(projectRoot, ".ctxkit", "config.json");
+  const layers = [
+    fileLayer(userFile, true),
+    pluginLayer,
+    projectFile === userFile ? undefined : fileLayer(projectFile, false),
+  ];
+  const config = defaultsOf(settings);
+  const notices: string[] = [];
+  for (const layer of layers) if (layer) applyLayer(layer, config, notices);
+  return { config: config as Config, notices };
+}

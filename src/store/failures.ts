@@ -1,0 +1,49 @@
+import { CtxkitError, codeOf, messageOf } from "../base/errors.ts";
+import { asNumber, asObject } from "../base/json.ts";
+import { tr } from "../base/language.ts";
+
+type Failure = "STORE_BUSY" | "STORE_UNWRITABLE" | "STORE_DAMAGED" | "STORE_FULL";
+
+/** SQLite's primary result codes, and Node's codes for the same troubles with the folder. */
+const FAILURES: Record<number | string, Failure> = {
+  5: "STORE_BUSY",
+  6: "STORE_BUSY",
+  8: "STORE_UNWRITABLE",
+  10: "STORE_UNWRITABLE",
+  11: "STORE_DAMAGED",
+  13: "STORE_FULL",
+  14: "STORE_UNWRITABLE",
+  26: "STORE_DAMAGED",
+  EACCES: "STORE_UNWRITABLE",
+  EEXIST: "STORE_UNWRITABLE",
+  ENOTDIR: "STORE_UNWRITABLE",
+  EPERM: "STORE_UNWRITABLE",
+  EROFS: "STORE_UNWRITABLE",
+  ENOSPC: "STORE_FULL",
+};
+
+const NEXT_STEPS: Record<Failure, [string, string]> = {
+  STORE_BUSY: ["Another process holds its lock. Try again in a moment.", "另一个进程正占用它，请稍后重试。"],
+  STORE_UNWRITABLE: [
+    "Make its folder writable, or set CTXKIT_HOME to one that is.",
+    "请让所在目录可写，或将 CTXKIT_HOME 设为可写目录。",
+  ],
+  STORE_DAMAGED: [
+    "Run `ctxkit doctor --repair`, which keeps the damaged file.",
+    "请运行 `ctxkit doctor --repair`，损坏的文件会被保留。",
+  ],
+  STORE_FULL: ["Free some disk space, then try again.", "请清理磁盘空间后重试。"],
+};
+
+export function storeFailureOf(error: unknown): Failure | undefined {
+  const extendedCode = asNumber(asObject(error).errcode);
+  return FAILURES[extendedCode === undefined ? (codeOf(error) ?? "") : extendedCode & 0xff];
+}
+
+/** Gives a storage failure its file, code and next step. Any other error is returned as it is. */
+export function explainStoreError(error: unknown, file: string): unknown {
+  const failure = storeFailureOf(error);
+  if (!failure) return error;
+  const message = tr(`${file} cannot be used: ${messageOf(error)}.`, `无法使用 ${file}：${messageOf(error)}。`);
+  return new CtxkitError(failure, message, tr(...NEXT_STEPS[failure]), { cause: error });
+}

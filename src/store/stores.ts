@@ -1,0 +1,16 @@
+import type { Migrations } from "./open.ts";
+import { knowledgeSchema } from "./schema/knowledge.ts";
+import { memorySchema } from "./schema/memory.ts";
+import { originalsSchema } from "./schema/originals.ts";
+import { savingsSchema } from "./schema/savings.ts";
+
+/**
+ * Two files, so that a long indexing job never delays a prompt.
+ * A released script never changes: to alter a table, append another.
+ */
+export const STORES = {
+  "memory.db": [memorySchema],
+  "content.db": [originalsSchema + savingsSchema + knowledgeSchema],
+} as const satisfies Record<string, Migrations>;
+
+export type StoreName = keyof typeof STORES;

@@ -1,0 +1,62 @@
+import { join } from "node:path";
+import { type Environment, resolveUserPath } from "../base/environment.ts";
+import { type ConfigLayer, ctxkitHome, loadConfig } from "../config/load.ts";
+import type { Config } from "../config/settings.ts";
+import type { Database } from "../store/driver.ts";
+import { Marks } from "../store/marks.ts";
+import { openStore } from "../store/open.ts";
+import { STORES, type StoreName } from "../store/stores.ts";
+import { findProject, type Project } from "./project.ts";
+
+export interface WorkspaceOptions {
+  env: Environment;
+  cwd: string;
+  /** Settings that a host passes to its plugin. */
+  pluginConfig?: ConfigLayer;
+  /** How long a statement waits for another process's lock. */
+  lockWaitMs?: number;
+}
+
+const DEFAULT_LOCK_WAIT_MS = 10_000;
+
+/** Where a piece of work happens: the project, the settings that apply there, and the stores, opened on first use. */
+export class Workspace {
+  readonly env: Environment;
+  readonly cwd: string;
+  readonly project: Project;
+  readonly config: Config;
+  readonly configNotices: readonly string[];
+  /** `CTXKIT_HOME`, which holds the config and profiles. */
+  readonly home: string;
+  /** The folder of the stores: `home`, unless `storageDir` moves them. */
+  readonly storageFolder: string;
+  readonly marks: Marks;
+  readonly #lockWaitMs: number;
+  readonly #open = new Map<StoreName, Database>();
+
+  constructor({ env, cwd, pluginConfig, lockWaitMs = DEFAULT_LOCK_WAIT_MS }: WorkspaceOptions) {
+    this.env = env;
+    this.cwd = cwd;
+    this.project = findProject(cwd);
+    ({ config: this.config, notices: this.configNotices } = loadConfig(env, this.project.root, pluginConfig));
+    this.home = ctxkitHome(env);
+    this.storageFolder = resolveUserPath(this.config.storageDir, this.home, env);
+    this.marks = new Marks(join(this.home, "marks"));
+    this.#lockWaitMs = lockWaitMs;
+  }
+
+  storeFile(name: StoreName): string {
+    return join(this.storageFolder, name);
+  }
+
+  store(name: StoreName): Database {
+    const db = this.#open.get(name) ?? openStore(this.storeFile(name), STORES[name], this.#lockWaitMs);
+    this.#open.set(name, db);
+    return db;
+  }
+
+  close(): void {
+    for (const db of this.#open.values()) db.close();
+    this.#open.clear();
+  }
+}
