@@ -1,0 +1,35 @@
+/** Where a command's standard output goes. */
+export type Output =
+  | { to: "caller" }
+  | { to: "file" }
+  /** `next` is undefined when the reader is a loop or a group. */
+  | { to: "pipe"; next: SimpleCommand | undefined }
+  /** `$(…)`, `` `…` `` or `<(…)`. `into` is the command that gets it as an argument, if any does. */
+  | { to: "substitution"; into: SimpleCommand | undefined };
+
+/** One program with its arguments, wherever it stands in a line. */
+export interface SimpleCommand {
+  /** Without their quotes. An expansion stays as it was written. */
+  words: string[];
+  /** `NAME=value` prefixes, as written. */
+  assignments: string[];
+  /** False when a word depends on a variable, a substitution or a glob. */
+  isLiteral: boolean;
+  redirects: { operator: string; descriptor: number | undefined; target: string }[];
+  output: Output;
+  inBackground: boolean;
+  /** Inside a loop, condition, group, function or substitution. */
+  isNested: boolean;
+  /** Offsets in the line. Only exact for a command that is not nested. */
+  start: number;
+  end: number;
+}
+
+export interface CommandLine {
+  /** In reading order. */
+  commands: SimpleCommand[];
+  /** False after a syntax error, when `commands` is only a guess. */
+  isWellFormed: boolean;
+}
+
+export type ShellSyntax = "posix" | "powershell";
