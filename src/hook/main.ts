@@ -1,0 +1,41 @@
+import { isDisabled } from "../base/environment.ts";
+import { describeError } from "../base/errors.ts";
+import { asObject, type JsonObject, tryParseJson } from "../base/json.ts";
+import { hostById } from "../hosts/list.ts";
+import { react } from "../moments/react.ts";
+import { decodeText } from "../text/decode.ts";
+import { Workspace } from "../workspace/workspace.ts";
+import { readInput, writeOutput } from "./stdio.ts";
+
+/** Below the 10 s that `setup` gives the host as the hook's timeout. */
+const DEADLINE_MS = 8000;
+const LOCK_WAIT_MS = 2500;
+
+async function answer(hostId: string, event: JsonObject): Promise<JsonObject | undefined> {
+  const dialect = await hostById(hostId).hooks?.();
+  const moment = dialect?.read(event);
+  if (!dialect || !moment) return undefined;
+  const workspace = new Workspace({ env: process.env, cwd: moment.cwd, lockWaitMs: LOCK_WAIT_MS });
+  try {
+    return dialect.write(await react(moment, workspace), event);
+  } finally {
+    workspace.close();
+  }
+}
+
+/** One run of a host's hook. Whatever happens, it exits 0, because another code could block the host. */
+export async function runHook(hostId: string): Promise<void> {
+  const deadline = Date.now() + DEADLINE_MS;
+  const leave = (): never => process.exit(0);
+  process.on("uncaughtException", leave);
+  setTimeout(leave, DEADLINE_MS);
+  try {
+    const event = asObject(tryParseJson(decodeText(readInput(deadline))));
+    const reply = isDisabled(process.env) ? undefined : await answer(hostId, event);
+    if (reply) writeOutput(1, `${JSON.stringify(reply)}\n`, deadline);
+  } catch (error) {
+    writeOutput(2, `ctxkit: ${describeError(error)}\n`, deadline);
+  } finally {
+    leave();
+  }
+}

@@ -1,0 +1,9 @@
+import type { Host } from "../host.ts";
+
+export const dsh: Host = {
+  id: "dsh",
+  name: "DeepSeek Harness",
+  sessions: async () => (await import("./sessions.ts")).reader,
+  permissions: async () => (await import("./permissions.ts")).permissions,
+  settings: async () => (await import("./settings.ts")).settings,
+};

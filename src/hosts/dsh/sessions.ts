@@ -1,0 +1,3 @@
+import type { SessionReader } from "../sessions/reader.ts";
+
+export const reader = {} as SessionReader;

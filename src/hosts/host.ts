@@ -1,0 +1,16 @@
+import type { HostId } from "../base/host-id.ts";
+import type { HookDialect } from "./moment.ts";
+import type { PermissionsReader } from "./permissions/rules.ts";
+import type { SessionReader } from "./sessions/reader.ts";
+import type { HostSettings } from "./settings/host-settings.ts";
+
+/** All that ctxkit knows of one agent host. Each part loads on first use, since a hook needs only one. */
+export interface Host {
+  id: HostId;
+  name: string;
+  sessions(): Promise<SessionReader>;
+  permissions(): Promise<PermissionsReader>;
+  settings(): Promise<HostSettings>;
+  /** Absent for a host that loads ctxkit into its own process. */
+  hooks?(): Promise<HookDialect>;
+}

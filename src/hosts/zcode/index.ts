@@ -1,0 +1,10 @@
+import type { Host } from "../host.ts";
+
+export const zcode: Host = {
+  id: "zcode",
+  name: "ZCode",
+  sessions: async () => (await import("./sessions.ts")).reader,
+  permissions: async () => (await import("./permissions.ts")).permissions,
+  settings: async () => (await import("./settings.ts")).settings,
+  hooks: async () => (await import("./hooks.ts")).dialect,
+};

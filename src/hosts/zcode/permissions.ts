@@ -1,0 +1,3 @@
+import type { PermissionsReader } from "../permissions/rules.ts";
+
+export const permissions = {} as PermissionsReader;

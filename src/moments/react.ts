@@ -1,0 +1,41 @@
+import { describeError } from "../base/errors.ts";
+import type { Moment, Reaction } from "../hosts/moment.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+import { continuityHandlers } from "./continuity/index.ts";
+import { gateHandlers } from "./gate/index.ts";
+import { noteHookRun } from "./last-run.ts";
+import { memoryHandlers } from "./memory/index.ts";
+import { shellHandlers } from "./shell/index.ts";
+
+/** In order: a refusal by the gate ends the round before anything could rewrite the command. */
+const HANDLERS = [...gateHandlers, ...shellHandlers, ...continuityHandlers, ...memoryHandlers];
+
+const joined = (first?: string, second?: string): string | undefined =>
+  first && second ? `${first}\n\n${second}` : first || second;
+
+function combine(earlier: Reaction, later: Reaction = {}): Reaction {
+  return {
+    ...earlier,
+    ...later,
+    context: joined(earlier.context, later.context),
+    notice: joined(earlier.notice, later.notice),
+  };
+}
+
+/** What ctxkit does at one moment of a session. It never throws: a handler that fails is passed over. */
+export async function react(moment: Moment, workspace: Workspace): Promise<Reaction> {
+  const due = HANDLERS.filter(({ kind, feature }) => kind === moment.kind && workspace.config.features[feature]);
+  let reaction: Reaction = {};
+  let failure: string | undefined;
+  for (const { handle } of due) {
+    if (reaction.deny || reaction.ask) break;
+    try {
+      reaction = combine(reaction, await handle(moment, workspace));
+    } catch (error) {
+      failure ??= describeError(error);
+    }
+  }
+  const opensTurn = moment.kind === "sessionStart" || moment.kind === "prompt";
+  if (failure || (opensTurn && due.length > 0)) noteHookRun(workspace.marks, moment.caller.host, failure);
+  return reaction;
+}
