@@ -1,0 +1,5 @@
+import type { Command } from "commander";
+
+export function addMemoryCommands(_program: Command): void {
+  // No commands yet.
+}

@@ -1,0 +1,5 @@
+import type { Command } from "commander";
+
+export function addServerCommands(_program: Command): void {
+  // No commands yet.
+}

@@ -1,0 +1,5 @@
+import type { Command } from "commander";
+
+export function addSetupCommands(_program: Command): void {
+  // No commands yet.
+}
