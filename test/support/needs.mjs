@@ -1,0 +1,23 @@
+import { existsSync } from "node:fs";
+import { delimiter, join } from "node:path";
+
+export function findProgram(name) {
+  const files = process.platform === "win32" ? [`${name}.exe`, `${name}.cmd`] : [name];
+  const folders = (process.env.PATH ?? "").split(delimiter);
+  return folders.flatMap((folder) => files.map((file) => join(folder, file))).find(existsSync);
+}
+
+/**
+ * For `describe.runIf`: says on stderr why tests are skipped.
+ * CI installs everything, so there a missing part is a failure.
+ */
+export function needs(isPresent, what) {
+  if (isPresent) return true;
+  if (process.env.CTXKIT_TEST_NO_SKIPS) throw new Error(`${what} is missing, and CI may skip nothing.`);
+  process.stderr.write(`Skipping the tests that need ${what}.\n`);
+  return false;
+}
+
+export function needsProgram(...names) {
+  return names.every((name) => needs(findProgram(name), `the program ${name}`));
+}

@@ -1,0 +1,9 @@
+import { Workspace } from "../../src/workspace/workspace.ts";
+import { onCleanUp } from "./user.mjs";
+
+/** A user's workspace inside the test's own process, for calling a capability directly. */
+export function workspaceOf(user, cwd = user.project) {
+  const workspace = new Workspace({ env: user.env, cwd });
+  onCleanUp(() => workspace.close());
+  return workspace;
+}
