@@ -1,1 +1,53 @@
-export type SessionReader = object;
+import type { Environment } from "../../base/environment.ts";
+import type { HostId } from "../../base/host-id.ts";
+import type { Config } from "../../config/settings.ts";
+import type { Timeline } from "../../inspect/timeline.ts";
+
+/** Where to look for a host's sessions. */
+export interface SessionPlace {
+  readonly env: Environment;
+  readonly config: Config;
+  /** The host's data folder, from `--root`. It beats the host's variable and its default. */
+  readonly root?: string | undefined;
+}
+
+/** A session as a listing knows it, without having read it. */
+export interface SessionRef {
+  readonly host: HostId;
+  readonly sessionId: string;
+  /** The file or database that holds it. */
+  readonly path: string;
+  /** The project's directory. */
+  readonly cwd: string | undefined;
+  /** Epoch milliseconds. */
+  readonly updatedAt: number;
+}
+
+export interface OpenSession {
+  /** Usually grows in place. It is a new object after the host has rewritten its record. */
+  readonly timeline: Timeline;
+  /** Reads what the host has added, subagents included, and says whether anything changed. */
+  refresh(): boolean;
+  /** Releases a database. Bodies cannot be read afterwards. */
+  close?(): void;
+}
+
+/**
+ * How one host's sessions are found and read. Nothing here writes to the host's data. A missing
+ * folder has no sessions; a record that is partly unreadable gives the rest, with a notice.
+ */
+export interface SessionReader {
+  readonly host: HostId;
+  /** The folders that `list` looks in, to tell a person who has no sessions. */
+  folders(place: SessionPlace): string[];
+  /** Main conversations only, in any order. It must stay quick with thousands. */
+  list(place: SessionPlace): SessionRef[];
+  /** The session with exactly this id, without the cost of `list` where the host allows. */
+  find(sessionId: string, place: SessionPlace): SessionRef | undefined;
+  /** The session in this file, if the file is in this host's format, wherever it now lies. */
+  recognise(path: string, place: SessionPlace): SessionRef | undefined;
+  /** A title from a quick look. It is asked only for the sessions that a listing shows. */
+  titleOf(session: SessionRef, place: SessionPlace): string | undefined;
+  /** Reads the session so far. Throws a `CtxkitError` only when nothing can be read. */
+  open(session: SessionRef, place: SessionPlace): OpenSession;
+}
