@@ -1,4 +1,5 @@
 import type { HostId } from "../base/host-id.ts";
+import type { IdentifyCall } from "./mcp-call.ts";
 import type { HookDialect } from "./moment.ts";
 import type { PermissionsReader } from "./permissions/rules.ts";
 import type { SessionReader } from "./sessions/reader.ts";
@@ -13,4 +14,6 @@ export interface Host {
   settings(): Promise<HostSettings>;
   /** Absent for a host that loads ctxkit into its own process. */
   hooks?(): Promise<HookDialect>;
+  /** Absent for a host that tells an MCP server nothing of its session. */
+  mcp?(): Promise<IdentifyCall>;
 }

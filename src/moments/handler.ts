@@ -9,7 +9,7 @@ type Handle<Kind extends Moment["kind"]> = (
 
 export interface Handler {
   kind: Moment["kind"];
-  feature: Feature;
+  feature: Feature | "any";
   handle: Handle<Moment["kind"]>;
 }
 
@@ -17,6 +17,10 @@ export interface Handler {
  * Has `handle` run at each moment of one kind, while `feature` is on. It may throw: the others still run.
  * Every hook loads every handler, so `handle` should look first and `import()` its work only when there is some.
  */
-export function on<Kind extends Moment["kind"]>(kind: Kind, feature: Feature, handle: Handle<Kind>): Handler {
+export function on<Kind extends Moment["kind"]>(
+  kind: Kind,
+  feature: Handler["feature"],
+  handle: Handle<Kind>,
+): Handler {
   return { kind, feature, handle: (moment, workspace) => handle(moment as MomentOf<Kind>, workspace) };
 }

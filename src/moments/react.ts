@@ -6,9 +6,10 @@ import { gateHandlers } from "./gate/index.ts";
 import { noteHookRun } from "./last-run.ts";
 import { memoryHandlers } from "./memory/index.ts";
 import { shellHandlers } from "./shell/index.ts";
+import { upkeepHandlers } from "./upkeep.ts";
 
 /** In order: a refusal by the gate ends the round before anything could rewrite the command. */
-const HANDLERS = [...gateHandlers, ...shellHandlers, ...continuityHandlers, ...memoryHandlers];
+const HANDLERS = [...upkeepHandlers, ...gateHandlers, ...shellHandlers, ...continuityHandlers, ...memoryHandlers];
 
 const joined = (first?: string, second?: string): string | undefined =>
   first && second ? `${first}\n\n${second}` : first || second;
@@ -24,7 +25,8 @@ function combine(earlier: Reaction, later: Reaction = {}): Reaction {
 
 /** What ctxkit does at one moment of a session. It never throws: a handler that fails is passed over. */
 export async function react(moment: Moment, workspace: Workspace): Promise<Reaction> {
-  const due = HANDLERS.filter(({ kind, feature }) => kind === moment.kind && workspace.config.features[feature]);
+  const { features } = workspace.config;
+  const due = HANDLERS.filter(({ kind, feature }) => kind === moment.kind && (feature === "any" || features[feature]));
   let reaction: Reaction = {};
   let failure: string | undefined;
   for (const { handle } of due) {

@@ -7,4 +7,5 @@ export const codex: Host = {
   permissions: async () => (await import("./permissions.ts")).permissions,
   settings: async () => (await import("./settings.ts")).settings,
   hooks: async () => (await import("./hooks.ts")).dialect,
+  mcp: async () => (await import("./mcp.ts")).identifyCall,
 };

@@ -1,0 +1,55 @@
+import { setMaxListeners } from "node:events";
+import { serveStdio } from "@modelcontextprotocol/server/stdio";
+import { enabledTools } from "../tools/list.ts";
+import { WorkspacePool } from "../workspace/pool.ts";
+import { announceTools } from "../workspace/presence.ts";
+import { instructionsFor } from "./instructions.ts";
+import { originOf } from "./origin.ts";
+import { createToolServer } from "./tool-server.ts";
+
+/** How long cancelled work gets to end its processes and tidy up. */
+const SHUTDOWN_GRACE_MS = 2000;
+const ORPHAN_CHECK_MS = 2000;
+
+/** Aborts when the client goes away, however it does. */
+function clientLifetime(): AbortSignal {
+  const lifetime = new AbortController();
+  const end = (): void => lifetime.abort();
+  setMaxListeners(0, lifetime.signal);
+  process.stdin.once("end", end).once("close", end);
+  process.stderr.on("error", end);
+  for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.once(signal, end);
+  // A killed host leaves stdin open if another of its children inherited the pipe.
+  const parent = process.ppid;
+  setInterval(() => process.ppid !== parent && end(), ORPHAN_CHECK_MS).unref();
+  return lifetime.signal;
+}
+
+/** Serves the tools on stdio until the client goes away. */
+export function runMcpServer(): void {
+  const workspaces = new WorkspacePool({ env: process.env });
+  const startedIn = workspaces.at(process.cwd());
+  const tools = enabledTools(startedIn.config);
+  const withdraw = startedIn.config.features.keepOut ? announceTools(startedIn.home) : undefined;
+  const shutdown = clientLifetime();
+
+  const connection = serveStdio(() =>
+    createToolServer({
+      tools,
+      instructions: instructionsFor(tools),
+      async prepareCall({ _meta = {}, signal }) {
+        const { caller, cwd = startedIn.cwd } = await originOf(_meta, startedIn);
+        return { workspace: workspaces.at(cwd), caller, signal, shutdown };
+      },
+    }),
+  );
+
+  shutdown.addEventListener("abort", () => {
+    void connection.close();
+    setTimeout(() => process.exit(0), SHUTDOWN_GRACE_MS).unref();
+  });
+  process.once("exit", () => {
+    withdraw?.();
+    workspaces.close();
+  });
+}

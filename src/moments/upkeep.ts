@@ -1,0 +1,11 @@
+import { announceCall } from "../hosts/mcp-call.ts";
+import { type Handler, on } from "./handler.ts";
+
+export const upkeepHandlers: Handler[] = [
+  on("sessionStart", "any", (_, { marks }) => void marks.sweep()),
+
+  on("beforeTool", "any", ({ tool, caller }, { marks }) => {
+    const isOurs = tool.kind === "mcp" && (tool.server.includes("ctxkit") || tool.tool.startsWith("ctx_"));
+    return isOurs && tool.id ? void announceCall(marks, tool.id, caller) : undefined;
+  }),
+];
