@@ -1,0 +1,54 @@
+import { randomUUID } from "node:crypto";
+import { join } from "node:path";
+import { anthropicMessages } from "../../model/anthropic.mjs";
+import { findFile } from "../find-file.mjs";
+import { claudeCodeDialect } from "./dialect.mjs";
+
+// Stands in for a person who approves each prompt. The mode that never asks is refused to root.
+const APPROVAL = {
+  hookSpecificOutput: { hookEventName: "PermissionRequest", decision: { behavior: "allow" } },
+};
+const APPROVING_HOOK = { type: "command", command: `echo '${JSON.stringify(APPROVAL)}'` };
+
+function writeRules(user, rules) {
+  const permissions = Object.fromEntries(
+    Object.entries(rules).map(([decision, prefixes]) => [decision, prefixes.map((prefix) => `Bash(${prefix}:*)`)]),
+  );
+  user.write(".claude/settings.local.json", { permissions });
+}
+
+function flagsFor({ model, permissions, mcpServers, args }) {
+  const flags = ["--model", model, "--permission-mode", "default"];
+  if (permissions === "open") {
+    const hooks = { PermissionRequest: [{ hooks: [APPROVING_HOOK] }] };
+    flags.push("--settings", JSON.stringify({ hooks }));
+  }
+  return [...flags, "--mcp-config", JSON.stringify({ mcpServers }), ...args];
+}
+
+async function runTurn(turn, run) {
+  const sessionId = turn.sessionId ?? randomUUID();
+  const flags = [turn.sessionId ? "--resume" : "--session-id", sessionId, ...flagsFor(turn)];
+  const send = (prompt) => run(["--print", ...flags, "--", prompt]);
+  if (turn.compact) await send("/compact");
+  return { sessionId, ...(await send(turn.prompt)) };
+}
+
+const dataDir = (user) => join(user.home, ".claude");
+
+export const claudeCode = {
+  program: "claude",
+  format: anthropicMessages,
+  defaultModel: "claude-sonnet-5-5",
+  dialect: claudeCodeDialect,
+  environment: ({ modelUrl }) => ({
+    ANTHROPIC_API_KEY: "dummy",
+    ANTHROPIC_BASE_URL: modelUrl,
+    CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1",
+    CLAUDE_CODE_MAX_RETRIES: "0",
+  }),
+  writeRules,
+  runTurn,
+  dataDir,
+  sessionFile: (user, id) => findFile(join(dataDir(user), "projects"), `${id}.jsonl`),
+};
