@@ -1,0 +1,102 @@
+// Removing originals: by age and size, or because the user asked.
+import type { Database } from "../store/driver.ts";
+import { storeFailureOf } from "../store/failures.ts";
+import { transaction } from "../store/transaction.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+
+const DAY_MS = 24 * 60 * 60 * 1000;
+const TOMBSTONE_LIFETIME_MS = 365 * DAY_MS;
+const CHUNKS_PER_LOCK = 8;
+/** Expiry runs inside a tool call, so a backlog is worked off over several. */
+const EXPIRY_BUDGET_MS = 200;
+
+/** Takes the original out of every reader's sight in one step. Its bytes stay until `eraseOriginal`. */
+function withdraw(db: Database, id: number): void {
+  db.prepare("DELETE FROM original_filings WHERE original_id = ?").run(id);
+  db.prepare("UPDATE originals SET ref = NULL, sha256 = NULL, bytes = 0, saved_at = 0 WHERE id = ?").run(id);
+}
+
+/** Deletes a draft or a withdrawn original, a few chunks at a time, so that other writers get their turn. */
+export function eraseOriginal(db: Database, id: number): void {
+  const deleteSome = db.prepare(`DELETE FROM original_chunks WHERE rowid IN
+    (SELECT rowid FROM original_chunks WHERE original_id = ? LIMIT ${CHUNKS_PER_LOCK})`);
+  while (deleteSome.run(id).changes === CHUNKS_PER_LOCK);
+  db.prepare("DELETE FROM originals WHERE id = ?").run(id);
+}
+
+interface Stored {
+  id: number;
+  ref: string | null;
+}
+
+function nextToExpire(workspace: Workspace, sparedId: number): Stored | undefined {
+  const db = workspace.store("content.db");
+  const { maxAgeDays, maxBytes } = workspace.config.originals;
+  const oldest = (condition: string, ...values: number[]): Stored | undefined =>
+    db
+      .prepare<Stored>(`SELECT id, ref FROM originals WHERE id != ? AND ${condition} ORDER BY saved_at LIMIT 1`)
+      .get(sparedId, ...values);
+  const isOverfull = (): boolean =>
+    db.prepare("SELECT 1 WHERE (SELECT total(bytes) FROM originals) > ?").get(maxBytes) !== undefined;
+  return (
+    oldest("saved_at < ?", Date.now() - DAY_MS * maxAgeDays) ??
+    oldest("ref IS NULL AND saved_at < ?", Date.now() - DAY_MS) ??
+    (isOverfull() ? oldest("ref IS NOT NULL") : undefined)
+  );
+}
+
+function expire(db: Database, { id, ref }: Stored): number {
+  if (ref) db.prepare("INSERT OR REPLACE INTO expired_originals VALUES (?, ?)").run(ref, Date.now());
+  db.prepare("DELETE FROM expired_originals WHERE expired_at < ?").run(Date.now() - TOMBSTONE_LIFETIME_MS);
+  withdraw(db, id);
+  return id;
+}
+
+/** Removes what is too old, what a killed writer left, and then the oldest until the rest fits. */
+export function expireOriginals(workspace: Workspace, sparedId: number): void {
+  const db = workspace.store("content.db");
+  const deadline = Date.now() + EXPIRY_BUDGET_MS;
+  try {
+    while (Date.now() < deadline && nextToExpire(workspace, sparedId)) {
+      const id = transaction(db, () => {
+        // Chosen again under the lock: another process may have renewed it, and printed its marker.
+        const due = nextToExpire(workspace, sparedId);
+        return due && expire(db, due);
+      });
+      if (id) eraseOriginal(db, id);
+    }
+  } catch (error) {
+    // The save that led here has succeeded, and the next one tries again.
+    if (!storeFailureOf(error)) throw error;
+  }
+}
+
+/** One session of the workspace's project, or without `sessionId` all of the project. */
+export interface Reach {
+  sessionId?: string;
+}
+
+/**
+ * Erases the originals and the savings within `reach`, from the files too, and returns how many originals that was.
+ * Content that another session or project also produced stays, for that one. Do not call it inside a transaction.
+ */
+export function purgeOriginals(workspace: Workspace, { sessionId }: Reach = {}): number {
+  const db = workspace.store("content.db");
+  const within = "project_id = ? AND session_id = coalesce(?, session_id)";
+  const values = [workspace.project.id, sessionId ?? null];
+  const { unfiled, orphans } = transaction(db, () => {
+    db.prepare(`DELETE FROM savings WHERE ${within}`).run(...values);
+    const rows = db
+      .prepare<{ id: number }>(`DELETE FROM original_filings WHERE ${within} RETURNING original_id AS id`)
+      .all(...values);
+    const unfiled = [...new Set(rows.map(({ id }) => id))];
+    const otherFiling = db.prepare("SELECT 1 FROM original_filings WHERE original_id = ?");
+    const orphans = unfiled.filter((id) => !otherFiling.get(id));
+    for (const id of orphans) withdraw(db, id);
+    return { unfiled, orphans };
+  });
+  for (const id of orphans) eraseOriginal(db, id);
+  // Deleted pages are zeroed, but the write-ahead log holds their earlier copies until it is truncated.
+  db.exec("PRAGMA incremental_vacuum; PRAGMA wal_checkpoint(TRUNCATE)");
+  return unfiled.length;
+}

@@ -1,0 +1,98 @@
+import { isAscii } from "node:buffer";
+import { CtxkitError, usageError } from "../base/errors.ts";
+import { tr } from "../base/language.ts";
+import type { Database } from "../store/driver.ts";
+import { detectEncoding } from "../text/decode.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+import type { Reach } from "./erase.ts";
+import { parseRef, type Ref } from "./ref.ts";
+
+export interface Original {
+  ref: Ref;
+  bytes: number;
+  /** The exact bytes, a megabyte at a time. */
+  chunks(): Generator<Uint8Array>;
+  /** The same pieces decoded, whatever their encoding. A piece may end inside a line, but not inside a character. */
+  text(): Generator<string>;
+}
+
+/** One original as one session produced it. */
+export interface Filing {
+  /** It only ever grows, so it serves as a cursor. The row is `original_filings.id`, and goes with the original. */
+  id: number;
+  ref: Ref;
+  source: string;
+  sessionId: string | undefined;
+  bytes: number;
+  savedAt: number;
+}
+
+const runAgain = (): string => tr("Run the command or tool again.", "请重新运行该命令或工具。");
+
+function missing(db: Database, ref: Ref): CtxkitError {
+  const tombstone = db.prepare<{ at: number }>("SELECT expired_at AS at FROM expired_originals WHERE ref = ?").get(ref);
+  if (tombstone) {
+    const day = new Date(tombstone.at).toISOString().slice(0, 10);
+    return new CtxkitError("REF_EXPIRED", tr(`${ref} expired on ${day}.`, `${ref} 已于 ${day} 过期。`), runAgain());
+  }
+  return new CtxkitError(
+    "REF_UNKNOWN",
+    tr(
+      `${ref} is not in this store: it is mistyped, was purged, or belongs to a proxy with its own --db.`,
+      `存储中没有 ${ref}：可能抄写有误、已被清除，或属于另行指定了 --db 的代理。`,
+    ),
+    tr("Copy it from the marker, or run the command or tool again.", "请从标记中复制，或重新运行该命令或工具。"),
+  );
+}
+
+/** Each chunk is a read of its own, so a slow reader never keeps the log from being checkpointed. */
+function* readChunks(db: Database, ref: Ref, id: number, bytes: number): Generator<Uint8Array> {
+  const select = db.prepare<{ data: Uint8Array }>(
+    "SELECT data FROM original_chunks WHERE original_id = ? AND position = ?",
+  );
+  for (let position = 0; position < bytes; ) {
+    const chunk = select.get(id, position)?.data;
+    if (!chunk) throw missing(db, ref);
+    position += chunk.length;
+    yield chunk;
+  }
+}
+
+/** The first chunk that is not plain ASCII decides the encoding: a GBK log may be English for megabytes. */
+function* decodeChunks(chunks: Iterable<Uint8Array>): Generator<string> {
+  let decoder: TextDecoder | undefined;
+  for (const chunk of chunks) {
+    if (!decoder && (!isAscii(chunk) || chunk.includes(0))) decoder = new TextDecoder(detectEncoding(chunk) ?? "utf-8");
+    yield (decoder ?? new TextDecoder()).decode(chunk, { stream: true });
+  }
+  if (decoder) yield decoder.decode();
+}
+
+/** Finds an original, in whichever project it was saved. Throws `REF_EXPIRED` or `REF_UNKNOWN`. */
+export function openOriginal(workspace: Workspace, writtenRef: string): Original {
+  const ref = parseRef(writtenRef);
+  if (!ref) {
+    throw usageError(
+      tr(`"${writtenRef.slice(0, 80)}" is not a reference.`, `“${writtenRef.slice(0, 80)}”不是有效的引用。`),
+      tr("Copy it from the marker: ref: and 12 hex digits.", "请从标记中复制：ref: 加 12 位十六进制数字。"),
+    );
+  }
+  const db = workspace.store("content.db");
+  const row = db.prepare<{ id: number; bytes: number }>("SELECT id, bytes FROM originals WHERE ref = ?").get(ref);
+  if (!row) throw missing(db, ref);
+  const chunks = (): Generator<Uint8Array> => readChunks(db, ref, row.id, row.bytes);
+  return { ref, bytes: row.bytes, chunks, text: () => decodeChunks(chunks()) };
+}
+
+/** The project's originals, oldest first. `afterId` leaves out those that an earlier call returned. */
+export function listOriginals(workspace: Workspace, within: Reach & { afterId?: number } = {}): Filing[] {
+  return workspace
+    .store("content.db")
+    .prepare<Filing>(
+      `SELECT f.id, ref, source, session_id AS sessionId, bytes, saved_at AS savedAt
+       FROM original_filings f JOIN originals o ON o.id = f.original_id
+       WHERE project_id = ? AND f.id > ? AND session_id = coalesce(?, session_id) ORDER BY f.id`,
+    )
+    .all(workspace.project.id, within.afterId ?? 0, within.sessionId ?? null)
+    .map((filing) => ({ ...filing, sessionId: filing.sessionId || undefined }));
+}
