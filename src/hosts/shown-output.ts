@@ -1,0 +1,31 @@
+// Every host cuts long tool output by itself. A saving counts from what would have been left.
+import type { HostId } from "../base/host-id.ts";
+
+export type OutputKind = "shell" | "failedShell" | "mcp";
+
+/** Output over `limit` bytes is cut to that length, or replaced by a preview and the path of a file. */
+interface Cut {
+  limit: number;
+  previewBytes?: number;
+}
+
+const SHELL_WITH_PREVIEW = { shell: { limit: 30_000, previewBytes: 2300 }, failedShell: { limit: 10_000 } };
+const everywhere = (limit: number): Record<OutputKind, Cut> => ({
+  shell: { limit },
+  failedShell: { limit },
+  mcp: { limit },
+});
+
+const CUTS: Record<HostId, Record<OutputKind, Cut>> = {
+  "claude-code": { ...SHELL_WITH_PREVIEW, mcp: { limit: 100_000, previewBytes: 2300 } },
+  zcode: { ...SHELL_WITH_PREVIEW, mcp: { limit: 50_000 } },
+  codex: everywhere(40_000),
+  dsh: everywhere(50_000),
+};
+const UNKNOWN_HOST = everywhere(30_000);
+
+/** How much of `bytes` of output the host would put before the model. */
+export function hostWouldShow(host: HostId | undefined, kind: OutputKind, bytes: number): number {
+  const { limit, previewBytes = limit } = (CUTS[host ?? ""] ?? UNKNOWN_HOST)[kind];
+  return bytes <= limit ? bytes : previewBytes;
+}
