@@ -1,0 +1,75 @@
+// The one compressor behind every door. It is pure: the same request always gives the same bytes.
+import { type Call, hasFailed } from "./call.ts";
+import { type Intent, intentOf } from "./intent.ts";
+import { cleanLines } from "./lines/clean.ts";
+import { fitLines } from "./lines/fit.ts";
+import { counted, endsWithMarker, markerFor } from "./marker.ts";
+import type { Profile } from "./profiles/schema.ts";
+import { REDUCERS } from "./reducers/index.ts";
+import { type Digest, MAX_ASKED_LINES, type Reducer, type Source } from "./reducers/reducer.ts";
+
+export interface CompressRequest {
+  text: string;
+  /** Leave it out for output of unknown origin. */
+  call?: Call | undefined;
+  /** Where the original can be fetched: `ref:` and its hash. */
+  ref: string;
+  profiles: readonly Profile[];
+  /** A hard limit, marker included, of 500 or more. Longer text always gets a digest, whatever its intent. */
+  maxBytes?: number | undefined;
+}
+
+/** Shorter output passes through, unless a profile says otherwise. */
+const MIN_BYTES = 2000;
+/** Longer output is not analysed. */
+const MAX_INPUT_CHARS = 64 * 1024 * 1024;
+/** Just under the 30,000 characters at which hosts begin to cut blindly. */
+const MAX_DIGEST_BYTES = 28_000;
+/** A smaller gain is not worth an unfamiliar layout, and might be a loss in tokens. */
+const MIN_SAVING = 0.25;
+
+function candidates({ rule, lines }: Source): readonly Reducer[] {
+  const named = REDUCERS.filter(({ name }) => rule.reducers?.includes(name) ?? true);
+  const wasAskedFor = rule.intent === "search" && lines.length <= MAX_ASKED_LINES;
+  return wasAskedFor ? named.filter(({ regroups }) => regroups) : named;
+}
+
+function reduce(text: string, { rule, isNoisy }: Intent, call: Call | undefined): Digest | undefined {
+  const lines = cleanLines(text);
+  const source = { text, lines, hasFailed: hasFailed(call), isNoisy, rule };
+  for (const reducer of candidates(source)) {
+    const digest = reducer.reduce(source);
+    if (digest) return digest;
+  }
+  return undefined;
+}
+
+function render({ lines, hidden }: Digest, { ref, call }: CompressRequest, maxBytes: number): string {
+  const whole = `${lines.join("\n")}\n${markerFor(hidden, ref, call)}\n`;
+  if (Buffer.byteLength(whole) <= maxBytes) return whole;
+  const marker = `\n${markerFor(`${hidden}, cut to fit`, ref, call)}\n`;
+  return fitLines(lines, maxBytes - Buffer.byteLength(marker)) + marker;
+}
+
+function digestByIntent(request: CompressRequest, bytes: number): string | undefined {
+  const { text, call, profiles, maxBytes = Infinity } = request;
+  if (text.length > MAX_INPUT_CHARS || endsWithMarker(text)) return undefined;
+  const intent = intentOf(call, profiles);
+  const { limits = {} } = intent.rule;
+  if (intent.rule.intent === "narrow" || bytes < (limits.minBytes ?? MIN_BYTES)) return undefined;
+  const digest = reduce(text, intent, call);
+  if (!digest) return undefined;
+  const usualLimit = limits.maxBytes ?? (digest.isWhole ? Infinity : MAX_DIGEST_BYTES);
+  const output = render(digest, request, Math.min(maxBytes, usualLimit));
+  return Buffer.byteLength(output) < bytes * (1 - (limits.minSaving ?? MIN_SAVING)) ? output : undefined;
+}
+
+/** What the model should see in place of `text`, or undefined if the text should pass through as it is. */
+export function compress(request: CompressRequest): string | undefined {
+  const { text, maxBytes = Infinity } = request;
+  const bytes = Buffer.byteLength(text);
+  const digest = digestByIntent(request, bytes);
+  if (digest !== undefined || bytes <= maxBytes) return digest;
+  const lines = cleanLines(text);
+  return render({ lines, hidden: counted(lines.length, "line") }, request, maxBytes);
+}

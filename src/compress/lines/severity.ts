@@ -1,0 +1,77 @@
+// How alarming a line is, judged by its words alone. This only decides what is shown: it is never a verdict.
+
+export const Severity = {
+  ordinary: 0,
+  /** It has a word such as "failed", which the name of a passing test may have too. */
+  suspect: 1,
+  warning: 2,
+  error: 3,
+} as const;
+export type Severity = (typeof Severity)[keyof typeof Severity];
+
+/** A line is judged by its start, which bounds the work of every pattern. */
+export const JUDGED_CHARS = 1000;
+
+export function anyOf(patterns: readonly RegExp[], flags = ""): RegExp {
+  return new RegExp(patterns.map(({ source }) => source).join("|"), flags);
+}
+
+/** Counts of zero, options and file names, which only sound like trouble. */
+const HARMLESS = anyOf(
+  [
+    /\b(?:0|no|zero|without) (?:\w+ )?(?:errors?|fail(?:ed|ures?|ing)|warnings?|problems?)\b(?:\(s\))?/,
+    /\b(?:errors?|err|fail(?:ed|ures?)?|warnings?)"?(?:[=:] *| )(?:0(?![\w.])|null\b|nil\b|<nil>|false\b|none\b|"")/,
+    /(?<=\s)--?[a-z][\w=-]*/,
+    /(?<=[/@])[\w.-]+|(?<![\w.-])[\w.-]+(?=\/)/,
+    /(?<![\w.-])[\w-]+\.(?:[cm]?[jt]sx?|py|rb|go|rs|java|class|php|cs|cpp|[cho])\b/,
+  ],
+  "gi",
+);
+
+const ERROR = anyOf([
+  /\b(?:ERROR|ERRO?|FATAL|FTL|SEVERE|CRITICAL|CRIT|PANIC|EMERG|FAIL|FAILED|FAILURE|UNMET|UNREACHABLE)\b/,
+  /(?:^|[\s[(<])(?:[Ee]rror|[Ff]atal|[Pp]anic|crit|emerg|alert|fail)(?: ?[A-Z]*\d+)?(?:[:\]>[!]|$)/,
+  /\b(?:level|severity|lvl)"?[=:] ?"?(?:err|fatal|crit|panic)|^\W{0,4}(?:npm )?[Ee]rror\b|^E: |^[EF]\d{4} \d\d:/,
+  /(?:[a-z]Error|Exception)(?::| \[| in thread|$)|^Traceback |^Caused by\b|\bpanicked at\b|^Unhandled |^Uncaught /,
+  /Segmentation fault|core dumped|\bSIG(?:SEGV|ABRT|KILL|BUS)\b|[Oo]ut of memory|OOMKilled|\bKilled\b|Sanitizer:/,
+  /: (?:command )?not found$|Permission denied|No such file or directory|No space left|undefined reference|\*\*\* /,
+  /\bE(?:NOENT|ACCES|PERM|CONNREFUSED|CONNRESET|TIMEDOUT|ADDRINUSE|NOSPC|RESOLVE)\b|\bsegfault\b|^\s*[✗✘✕✖×❌] /,
+  /\b[1-9]\d* (?:errors?|failed|failures?|failing)\b|\b(?:errors|failed|failures)[=:] ?[1-9]/,
+  /\bexit(?:ed with)? (?:code|status):? [1-9]|(?:" |\bstatus[=:] ?|\| |HTTP\/[\d.]+ )5\d\d\b/,
+  /(?:错误|异常|失败|严重|致命)(?: ?[A-Z]+\d+)?[:：\]】]/,
+]);
+
+const WARNING = anyOf([
+  /\b(?:WARN|WARNING|WRN|DEPRECATED|DEPRECATION)\b|(?:^|[\s[(<=])[Ww]arn(?:ing)?(?:[:\]>\s]|$)|[a-z]Warning:/,
+  /^W: |^W\d{4} \d\d:|(?:" |\bstatus[=:] ?|\| )4\d\d\b|警告|⚠/,
+]);
+
+const SUSPECT = anyOf(
+  [
+    /\b(?:errors?|fail(?:s|ed|ure|ures|ing)?|fatal|exception|cannot|can't|could ?n[o']t|unable|denied|refused|rejected)\b/,
+    /\b(?:time[ds]? ?out|invalid|missing|not found|unexpected|abort(?:ed|ing)?|crash\w*|corrupt\w*|conflicts?|killed)\b/,
+    /\b(?:unhealthy|degraded|unavailable|unreachable|unauthorized|forbidden|exhausted|exceeded|deadlock|vulnerabilit\w+)/,
+    /错误|异常|失败|超时|无法|拒绝|不足|找不到|崩溃/,
+  ],
+  "i",
+);
+
+const CALM_LEVEL = /^.{0,60}?(?:\b(?:INFO|DEBUG|TRACE|NOTICE)\b|\[(?:info|debug|notice)\]|level=(?:info|debug))/;
+
+export function severityOf(line: string): Severity {
+  const start = line.slice(0, JUDGED_CHARS);
+  if (!ERROR.test(start) && !WARNING.test(start) && !SUSPECT.test(start)) return Severity.ordinary;
+  const words = start.replace(HARMLESS, (harmless) => (/^[\d.]+$/.test(harmless) ? harmless : "_"));
+  if (ERROR.test(words)) return Severity.error;
+  if (WARNING.test(words)) return Severity.warning;
+  return SUSPECT.test(words) ? Severity.suspect : Severity.ordinary;
+}
+
+export function isSevere(line: string): boolean {
+  return severityOf(line) === Severity.error;
+}
+
+/** Whether a logger gave the line a level below warning. */
+export function hasCalmLevel(line: string): boolean {
+  return CALM_LEVEL.test(line);
+}
