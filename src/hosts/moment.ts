@@ -34,7 +34,7 @@ export interface ToolResult {
 
 export type Moment = { caller: Caller & { host: HostId }; cwd: string } & (
   | { kind: "sessionStart"; source: "startup" | "resume" | "fork" | "clear" | "compact" }
-  | { kind: "prompt"; prompt: string }
+  | { kind: "prompt"; prompt: string; turnId?: string }
   /** `canAsk` and `canRewrite` say whether those reactions would take effect. */
   | { kind: "beforeTool"; tool: ToolUse; canAsk: boolean; canRewrite: boolean }
   | { kind: "afterTool"; tool: ToolUse; result: ToolResult }

@@ -2,20 +2,9 @@ import { readdirSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { codeOf } from "../base/errors.ts";
 import { makePrivateFolder, readIfPresent } from "../base/files.ts";
+import { quickHash } from "../base/hash.ts";
 
 const LIFETIME_MS = 7 * 24 * 60 * 60 * 1000;
-
-/** FNV-1a in two lanes. Loading node:crypto would cost a hook more than all its other work. */
-function fileNameOf(key: readonly string[]): string {
-  const text = key.join("\0");
-  let low = 0x811c9dc5;
-  let high = 0x9e3779b9;
-  for (let at = 0; at < text.length; at++) {
-    low = Math.imul(low ^ text.charCodeAt(at), 0x01000193);
-    high = Math.imul(high ^ text.charCodeAt(at), 0x85ebca6b) ^ (high >>> 15);
-  }
-  return `${(high >>> 0).toString(16)}-${(low >>> 0).toString(16)}`;
-}
 
 /**
  * Short-lived notes between hook runs, such as "this session has had that hint". Each is a tiny file, so that
@@ -64,6 +53,6 @@ export class Marks {
   }
 
   #file(key: readonly string[]): string {
-    return join(this.#folder, fileNameOf(key));
+    return join(this.#folder, quickHash(key.join("\0")));
   }
 }

@@ -49,7 +49,8 @@ export function readEvent(event: JsonObject, quirks: EventQuirks): Moment | unde
     case "SessionStart":
       return { ...place, kind: "sessionStart", source: SESSION_SOURCES.find((s) => s === event.source) ?? "startup" };
     case "UserPromptSubmit":
-      return typeof event.prompt === "string" ? { ...place, kind: "prompt", prompt: event.prompt } : undefined;
+      if (typeof event.prompt !== "string") return undefined;
+      return { ...place, kind: "prompt", prompt: event.prompt, turnId: asString(event.turn_id ?? event.turnId) };
     case "PreToolUse":
       return { ...place, kind: "beforeTool", tool, canAsk: quirks.canAsk, canRewrite: true };
     case "PostToolUse":

@@ -1,0 +1,15 @@
+const hex = (lane: number): string => (lane >>> 0).toString(16).padStart(8, "0");
+
+/**
+ * 16 hex digits that tell texts apart, by FNV-1a in two lanes. It resists no attacker.
+ * It exists because loading node:crypto would cost a hook more than all its other work.
+ */
+export function quickHash(text: string): string {
+  let low = 0x811c9dc5;
+  let high = 0x9e3779b9;
+  for (let at = 0; at < text.length; at++) {
+    low = Math.imul(low ^ text.charCodeAt(at), 0x01000193);
+    high = Math.imul(high ^ text.charCodeAt(at), 0x85ebca6b) ^ (high >>> 15);
+  }
+  return hex(high) + hex(low);
+}
