@@ -1,1 +1,33 @@
-export const sandboxSettings = {};
+import { flag, integer, offSwitch, type Setting, textList, tightenable } from "../setting.ts";
+
+/** A project may add to the list. */
+const denyList = (about: string): Setting<readonly string[]> =>
+  tightenable(textList([], about), (user, project) => [...user, ...project]);
+
+/** A project may shorten the list. */
+const allowList = (about: string): Setting<readonly string[]> =>
+  tightenable(textList([], about), (user, project) => user.filter((item) => project.includes(item)));
+
+const limit = (fallback: number, about: string): Setting<number> => tightenable(integer(fallback, about, 1), Math.min);
+
+export const sandboxSettings = {
+  sandbox: {
+    required: tightenable(
+      flag(false, "Refuse to run code where the system offers no confinement."),
+      (user, project) => user || project,
+    ),
+    timeoutMs: limit(120_000, "How long a run may take when the call names no timeout."),
+    backgroundTimeoutMs: limit(3_600_000, "How long a background run may take."),
+    maxOutputBytes: limit(256 * 1024 * 1024, "A run that prints more than this is stopped."),
+    allowDomains: allowList(
+      "Hosts that code may reach over HTTP and HTTPS: `example.com`, `*.example.com` or `example.com:8443`.",
+    ),
+    allowNetwork: offSwitch(false, "Give code the whole network, this machine's own ports included."),
+    allowUnixSockets: offSwitch(false, "Let code use Unix sockets. One such as Docker's is a way out of the sandbox."),
+    allowWrite: allowList("Folders that code may write in, besides the project."),
+    allowRead: allowList("Credential files or folders that code and `ctx_index` may read after all."),
+    allowEnv: allowList("More environment variables to pass to code. A name may end in `*`."),
+    denyRead: denyList("More paths to hide from code and `ctx_index`. Relative ones are `.gitignore` patterns."),
+    denyWrite: denyList("More paths that code may not change. Relative ones are `.gitignore` patterns."),
+  },
+};

@@ -1,3 +1,88 @@
-import type { PermissionsReader } from "../permissions/rules.ts";
+import { realpathSync } from "node:fs";
+import { isAbsolute, resolve } from "node:path";
+import { userHome } from "../../base/environment.ts";
+import { isInside } from "../../base/files.ts";
+import { asArray, asObject } from "../../base/json.ts";
+import type { PathRule } from "../../sandbox/path-rules.ts";
+import type { CommandLine, SimpleCommand } from "../../shell/command-line.ts";
+import { invocationOf } from "../../shell/invocation.ts";
+import { attempt } from "../permissions/files.ts";
+import { type CommandPolicy, judgeLine } from "../permissions/judge.ts";
+import type { HostPermissions, PermissionQuery, PermissionsReader } from "../permissions/rules.ts";
+import { commandRules, parseToolRules, pathRule, restrictedPaths, type ToolRule } from "../permissions/tool-rules.ts";
+import { isTrusted, readLayers, type SettingsLayer, startFolder } from "./permission-layers.ts";
 
-export const permissions = {} as PermissionsReader;
+/** Claude Code checks these programs' arguments against its path rules and working folders. */
+const FILE_PROGRAMS = new Set(
+  "awk cat cp cut diff find grep head jq ls mkdir mv rg rm rmdir sed sort stat tail tee touch uniq wc".split(" "),
+);
+/** In `auto` a classifier may overrule an allow rule, and `plan` runs only what it finds harmless. */
+const MODES_THAT_FOLLOW_RULES = new Set(["default", "manual", "acceptEdits", "dontAsk", "bypassPermissions"]);
+
+function rulesOf({ values, file }: SettingsLayer, verdicts: readonly ToolRule["verdict"][]): ToolRule[] {
+  return verdicts.flatMap((verdict) => parseToolRules(asArray(asObject(values.permissions)[verdict]), verdict, file));
+}
+
+function allowRules(layers: readonly SettingsLayer[], query: PermissionQuery): ToolRule[] {
+  const isLockedDown = layers.some(
+    ({ scope, values }) => scope === "managed" && values.allowManagedPermissionRulesOnly === true,
+  );
+  const inScope = (wanted: SettingsLayer["scope"]): ToolRule[] =>
+    layers.filter(({ scope }) => scope === wanted).flatMap((layer) => rulesOf(layer, ["allow"]));
+  if (isLockedDown) return inScope("managed");
+  const ofProject = inScope("project");
+  return [...inScope("managed"), ...inScope("user"), ...(ofProject.length > 0 && isTrusted(query) ? ofProject : [])];
+}
+
+function pathsOf(layer: SettingsLayer, tools: string[], sandboxKey: string, query: PermissionQuery): PathRule[] {
+  const anchors = { home: userHome(query.env), settings: layer.anchor, cwd: startFolder(query) };
+  // In the `sandbox` section, unlike in a rule, one leading slash means an absolute path.
+  const ofSandbox = asArray(asObject(asObject(layer.values.sandbox).filesystem)[sandboxKey])
+    .filter((path) => typeof path === "string")
+    .map((path) => {
+      const specifier = /^(\/\/|~\/)/.test(path) ? path : `/${path.replace(/^\.\//, "")}`;
+      return pathRule(specifier, anchors, `sandbox.filesystem.${sandboxKey} in ${layer.file}`);
+    });
+  return [...restrictedPaths(rulesOf(layer, ["deny", "ask"]), tools, anchors), ...ofSandbox];
+}
+
+/** One `cd` inside the project needs no approval, unless Git follows: another folder can hold other hooks. */
+function isHarmlessCd({ words, assignments }: SimpleCommand, line: CommandLine, query: PermissionQuery): boolean {
+  const [program, folder] = words;
+  if (program !== "cd" || folder === undefined || words.length + assignments.length > 2) return false;
+  if (line.commands.filter((other) => /^(cd|git)$/.test(invocationOf(other.words).program)).length > 1) return false;
+  const target = attempt([], () => realpathSync(resolve(query.cwd, folder)));
+  return target !== undefined && isInside(startFolder(query), target);
+}
+
+function read(query: PermissionQuery): HostPermissions {
+  const problems: string[] = [];
+  const layers = readLayers(query, problems);
+  const mode = query.caller.permissionMode ?? "default";
+  const unreadable = layers.flatMap((layer) => pathsOf(layer, ["Read"], "denyRead", query));
+  const unwritable = layers.flatMap((layer) => pathsOf(layer, ["Edit", "Write"], "denyWrite", query));
+
+  const meetsPathChecks = ({ words }: SimpleCommand): boolean => {
+    const { program, args } = invocationOf(words);
+    const mayLeaveProject = args.some((arg) => isAbsolute(arg) || /^~|\.\./.test(arg));
+    return FILE_PROGRAMS.has(program) && (mayLeaveProject || unreadable.length + unwritable.length > 0);
+  };
+  const policy = (shellTool: string): CommandPolicy => ({
+    rules: commandRules(
+      [...layers.flatMap((layer) => rulesOf(layer, ["deny", "ask"])), ...allowRules(layers, query)],
+      shellTool,
+    ),
+    runsUnprompted: (command, line) => mode === "bypassPermissions" || isHarmlessCd(command, line, query),
+    isInDoubt: ({ commands }) =>
+      problems.length > 0 || !MODES_THAT_FOLLOW_RULES.has(mode) || commands.some(meetsPathChecks),
+  });
+  return {
+    judge: (line, syntax = "posix") => judgeLine(line, syntax, policy(syntax === "posix" ? "Bash" : "PowerShell")),
+    unreadable,
+    unwritable,
+    isReadOnly: mode === "plan",
+    problems,
+  };
+}
+
+export const permissions: PermissionsReader = { read };

@@ -1,3 +1,12 @@
 import type { PermissionsReader } from "../permissions/rules.ts";
 
-export const permissions = {} as PermissionsReader;
+/** dsh has a sandbox mode and no rules for commands or paths. Any plugin may stop a call, so no line is certain. */
+export const permissions: PermissionsReader = {
+  read: ({ env, caller }) => ({
+    judge: () => ({ verdict: "unknown" }),
+    unreadable: [],
+    unwritable: [],
+    isReadOnly: (caller.permissionMode ?? env.DSH_PERMISSION_MODE) === "read-only",
+    problems: [],
+  }),
+};

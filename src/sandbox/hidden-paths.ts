@@ -1,0 +1,96 @@
+// What neither sandboxed code nor a tool that takes a path may read.
+import { isAbsolute, join } from "node:path";
+import { type Environment, resolveUserPath, userHome } from "../base/environment.ts";
+import { isInside } from "../base/files.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+import type { PathRule } from "./path-rules.ts";
+
+const CREDENTIALS_IN_HOME = [
+  ...[".ssh", ".gnupg", ".password-store", ".netrc", "_netrc", ".git-credentials", ".pgpass", ".my.cnf"],
+  ...[".aws", ".azure", ".aliyun", ".tccli", ".oci", ".kube", ".docker", ".terraform.d", ".vault-token"],
+  ...[".npmrc", ".yarnrc.yml", ".pypirc", ".gem/credentials", ".m2/settings.xml", ".gradle/gradle.properties"],
+  ...[".cargo/credentials", ".cargo/credentials.toml", ".cache/huggingface/token", ".local/share/keyrings"],
+  // People export keys in these, and hiding the environment would be pointless if they could be read.
+  ...[
+    ".bashrc",
+    ".bash_profile",
+    ".profile",
+    ".zshrc",
+    ".zshenv",
+    ".zprofile",
+    ".bash_history",
+    ".zsh_history",
+    ".env",
+  ],
+  ...[".mozilla", "Library/Keychains", "Library/Cookies", "Library/Application Support/Google/Chrome"],
+  ...["AppData/Roaming/Microsoft/Credentials", "AppData/Roaming/GitHub CLI", "AppData/Roaming/gcloud"],
+  // Agents keep their model keys in their settings, and every past conversation beside them.
+  ...[".claude", ".claude.json", ".codex", ".dsh", ".zcode"],
+];
+const CREDENTIALS_IN_CONFIG = [
+  "gh",
+  "glab-cli",
+  "gcloud",
+  "git/credentials",
+  "op",
+  "rclone",
+  "google-chrome",
+  "chromium",
+];
+const VARIABLES_THAT_MOVE_CREDENTIALS = [
+  ...["CLAUDE_CONFIG_DIR", "CODEX_HOME", "DSH_HOME", "ZCODE_STORAGE_DIR", "GNUPGHOME", "DOCKER_CONFIG", "KUBECONFIG"],
+  ...["AWS_SHARED_CREDENTIALS_FILE", "GOOGLE_APPLICATION_CREDENTIALS", "GH_CONFIG_DIR", "NPM_CONFIG_USERCONFIG"],
+];
+/** Parts of an agent's folder that hold no key, and that the agent is pointed to in the course of its work. */
+const SHARED_BY_AGENTS = ["skills", "plugins", "projects", "plans"];
+
+export const CREDENTIALS = "a credential store";
+export const OWN_STORE = "ctxkit's own store";
+
+export interface HiddenPaths {
+  /** Credentials and our store, which `exceptions` can open. */
+  builtIn: PathRule[];
+  exceptions: string[];
+}
+
+function credentialPaths(env: Environment): string[] {
+  const home = userHome(env);
+  return [
+    ...CREDENTIALS_IN_HOME.map((path) => join(home, path)),
+    ...CREDENTIALS_IN_CONFIG.map((path) => join(env.XDG_CONFIG_HOME || join(home, ".config"), path)),
+    ...VARIABLES_THAT_MOVE_CREDENTIALS.map((name) => env[name] ?? "").filter((path) => isAbsolute(path)),
+  ];
+}
+
+/** `storageDir` may be a folder with other things in it, such as the project itself, so only its databases count. */
+function storePaths(workspace: Workspace): string[] {
+  const databases = [workspace.storeFile("content.db"), workspace.storeFile("memory.db")];
+  const files = databases.flatMap((file) => [file, `${file}-wal`, `${file}-shm`]);
+  return [workspace.home, ...files.filter((file) => !isInside(workspace.home, file))];
+}
+
+export function hiddenPaths(workspace: Workspace): HiddenPaths {
+  const { env, config, project } = workspace;
+  const home = userHome(env);
+  const agentFolders = [env.CLAUDE_CONFIG_DIR || join(home, ".claude"), env.CODEX_HOME || join(home, ".codex")];
+  return {
+    builtIn: [
+      ...credentialPaths(env).map((base) => ({ base, source: CREDENTIALS })),
+      ...storePaths(workspace).map((base) => ({ base, source: OWN_STORE })),
+    ],
+    exceptions: [
+      ...agentFolders.flatMap((folder) => SHARED_BY_AGENTS.map((name) => join(folder, name))),
+      ...config.sandbox.allowRead.map((path) => resolveUserPath(path, project.root, env)),
+    ],
+  };
+}
+
+/** The rules in `sandbox.denyRead` or `sandbox.denyWrite`. */
+export function configuredRules({ config, env, project }: Workspace, key: "denyRead" | "denyWrite"): PathRule[] {
+  const source = `sandbox.${key} in ctxkit's config`;
+  return config.sandbox[key].map((path) => {
+    if (path.startsWith("~/")) return { base: userHome(env), pattern: path.slice(1), source };
+    if (isAbsolute(path)) return { base: path, source };
+    return { base: project.root, pattern: path.replace(/^\.\//, "/"), source };
+  });
+}
