@@ -1,0 +1,12 @@
+import type { Passage } from "./ranking/passage.ts";
+
+export const DEFAULT_HITS = 3;
+
+/** A passage and its source's label. A source that has no lines, such as a memory, gives only the text. */
+export type Hit = { source: string; text: string } & Partial<Passage>;
+
+export interface Answer {
+  query: string;
+  /** Best first. */
+  hits: Hit[];
+}
