@@ -64,6 +64,7 @@ class Host {
       ...user.env,
       PATH: launchersDir + delimiter + user.env.PATH,
       SHELL: "/bin/bash",
+      npm_config_update_notifier: "false",
       ...proxyVariables(server.url),
       ...driver.environment(this.#settings),
       ...settings.env,

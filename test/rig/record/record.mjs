@@ -25,10 +25,15 @@ const HOSTS = {
       ["--system-prompt", SYSTEM_PROMPT],
       ["--tools", CLAUDE_CODE_TOOLS],
       ["--allowedTools", `${CLAUDE_CODE_TOOLS},mcp__library`],
+      [
+        "--agents",
+        JSON.stringify({ "general-purpose": { description: "Searches.", prompt: SYSTEM_PROMPT, tools: ["Bash"] } }),
+      ],
       ["--settings", JSON.stringify({ attribution: { commit: "", pr: "" } })],
     ].flat(),
     env: {
       CLAUDE_CODE_DISABLE_BUNDLED_SKILLS: "1",
+      CLAUDE_AGENT_SDK_DISABLE_BUILTIN_AGENTS: "1",
       CLAUDE_CODE_DISABLE_AUTO_MEMORY: "1",
       CLAUDE_CODE_DISABLE_GIT_INSTRUCTIONS: "1",
     },

@@ -18,7 +18,7 @@ const FIVE_WORDS = /[A-Za-z][A-Za-z'’-]*(?:[,.:;]? [(`"]?[A-Za-z][\w'’-]*[)`
 const TAGGED_LINE = /^((?:<[\w-]+>)*).*?((?:<\/[\w-]+>)*)$/s;
 
 // Codex's longer instructions, which have headings and lists as well as prose.
-const INSTRUCTION_BLOCK = /<(model_switch|multi_agent_role|collaboration_mode)>.*?<\/\1>/gs;
+const INSTRUCTION_BLOCK = /<(model_switch|multi_agent_role|collaboration_mode)>.*<\/\1>/gs;
 
 const DESCRIBING_KEYS = ["description", "definition"];
 const CHARACTERS_PER_STAND_IN = 300;
