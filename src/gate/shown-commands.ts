@@ -1,0 +1,65 @@
+import type { Output, ShellSyntax } from "../shell/command-line.ts";
+import { type Invocation, invocationOf } from "../shell/invocation.ts";
+import { parseCommandLine } from "../shell/parse.ts";
+import { parsePowerShell } from "../shell/powershell.ts";
+
+const MAX_SHELL_DEPTH = 4;
+const POSIX_SHELLS = new Set(["sh", "bash", "zsh", "dash", "ksh"]);
+const POWERSHELLS = new Set(["powershell", "pwsh"]);
+
+/** Programs that print all that they are given, as an argument or on stdin. */
+const ECHOES = new Set(["echo", "printf", "write-output", "write-host"]);
+const RELAYS = new Set([
+  "cat",
+  "tee",
+  "less",
+  "more",
+  "nl",
+  "out-string",
+  "out-host",
+  "convertto-json",
+  "write-output",
+]);
+
+function passesAllOn({ program, args }: Invocation): boolean {
+  const operands = args.filter((arg) => !arg.startsWith("-"));
+  if (program === "jq") return operands.every((filter) => filter === ".");
+  if (program.startsWith("python")) return args.join(" ") === "-m json.tool";
+  if (program === "select" || program === "select-object") return /^(raw)?content$/i.test(operands.join(" "));
+  return RELAYS.has(program);
+}
+
+function reachesCaller(from: Output): boolean {
+  for (let output = from; output.to !== "caller"; ) {
+    if (output.to === "file") return false;
+    const reader = output.to === "pipe" ? output.next : output.into;
+    if (!reader) return false;
+    const invocation = invocationOf(reader.words);
+    if (!passesAllOn(invocation) && !(output.to === "substitution" && ECHOES.has(invocation.program))) return false;
+    output = reader.output;
+  }
+  return true;
+}
+
+/** The script of `bash -c SCRIPT` or `pwsh -Command SCRIPT`. */
+function innerScript({ program, args }: Invocation): { line: string; syntax: ShellSyntax } | undefined {
+  if (POSIX_SHELLS.has(program)) {
+    const line = args.find((_, at) => /^-\w*c$/.test(args[at - 1] ?? ""));
+    return line ? { line, syntax: "posix" } : undefined;
+  }
+  const flag = POWERSHELLS.has(program) ? args.findIndex((arg) => /^-c(ommand)?$/i.test(arg)) : -1;
+  return flag < 0 ? undefined : { line: args.slice(flag + 1).join(" "), syntax: "powershell" };
+}
+
+/** The programs in a line whose whole output would reach the conversation. None, if the line does not parse. */
+export function shownCommands(line: string, syntax: ShellSyntax, depth = 0): Invocation[] {
+  const { commands, isWellFormed } = syntax === "posix" ? parseCommandLine(line) : parsePowerShell(line);
+  if (!isWellFormed || depth > MAX_SHELL_DEPTH) return [];
+  return commands
+    .filter((command) => reachesCaller(command.output))
+    .map((command) => invocationOf(command.words))
+    .flatMap((invocation) => {
+      const inner = innerScript(invocation);
+      return inner ? shownCommands(inner.line, inner.syntax, depth + 1) : [invocation];
+    });
+}

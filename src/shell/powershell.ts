@@ -1,0 +1,101 @@
+// Enough of PowerShell to tell which commands a line runs, and where their output goes.
+import type { CommandLine, Output, SimpleCommand } from "./command-line.ts";
+
+const TOKEN = new RegExp(
+  [
+    /(?<skipped>[ \t\r]+|`\r?\n|<#[\s\S]*?#>|#.*)/,
+    /(?<opening>[$@]?[({])/,
+    /(?<closing>[)}])(?<member>(?:\.\w+)*)/,
+    /(?<separator>&&|\|\||[;\n|])/,
+    /(?<redirect>[\d*]?>>?(?:&\d)?)/,
+    /(?<word>@'[\s\S]*?\n'@|@"[\s\S]*?\n"@|(?:'[^']*'|"(?:`.|[^`"])*"|`.|[^\s'"`(){};|>])+)/,
+  ]
+    .map((part) => part.source)
+    .join("|"),
+  "y",
+);
+
+const MAX_DEPTH = 50;
+const ASSIGNMENT = /^\$[\w:.]+\s*[+-]?=/;
+const CAPTURED: Output = { to: "substitution", into: undefined };
+
+function unquote(word: string): string {
+  return word.replace(/'([^']*)'|"((?:`.|[^`"])*)"/g, (_, single?: string, double?: string) => single ?? double ?? "");
+}
+
+class Parser {
+  readonly commands: SimpleCommand[] = [];
+  isWellFormed = true;
+  readonly #line: string;
+  #at = 0;
+
+  constructor(line: string) {
+    this.#line = line;
+  }
+
+  /** Reads statements up to a closing bracket, and returns what follows it, such as `.Content`. */
+  readBlock(output: Output, depth: number): string | undefined {
+    let command = this.#newCommand(output, depth);
+    for (let token = this.#next(); token; token = this.#next()) {
+      if (token.closing) return token.member ?? "";
+      if (token.word) this.#addWord(command, token.word);
+      else if (token.redirect && /^[1*]?>>?$/.test(token.redirect)) command.output = { to: "file" };
+      else if (token.opening) this.#readGroup(command, token.opening, depth + 1);
+      else if (token.separator === "|") command = this.#pipeOn(command, depth);
+      else if (token.separator) command = this.#newCommand(output, depth);
+    }
+    return undefined;
+  }
+
+  #next(): Record<string, string | undefined> | undefined {
+    TOKEN.lastIndex = this.#at;
+    const token = TOKEN.exec(this.#line);
+    if (token) this.#at = TOKEN.lastIndex;
+    else if (this.#at < this.#line.length) this.isWellFormed = false;
+    return token?.groups;
+  }
+
+  #newCommand(output: Output, depth: number): SimpleCommand {
+    const place = { inBackground: false, isNested: depth > 0, start: this.#at, end: this.#at };
+    const command: SimpleCommand = { words: [], assignments: [], isLiteral: true, redirects: [], output, ...place };
+    this.commands.push(command);
+    return command;
+  }
+
+  #pipeOn(command: SimpleCommand, depth: number): SimpleCommand {
+    const next = this.#newCommand(command.output, depth);
+    command.output = { to: "pipe", next };
+    return next;
+  }
+
+  #addWord(command: SimpleCommand, word: string): void {
+    if (command.words.length === 0 && word === "&") return; // The call operator.
+    command.words.push(unquote(word));
+    command.isLiteral &&= !word.includes("$");
+    command.end = this.#at;
+    const [assigned] = command.words.length <= 2 ? (command.words.join(" ").match(ASSIGNMENT) ?? []) : [];
+    if (!assigned) return;
+    command.words = [command.words.join(" ").slice(assigned.length).trim()].filter(Boolean);
+    command.output = CAPTURED;
+  }
+
+  /** A script block prints where its statement does. A bracket's value goes to the statement that holds it. */
+  #readGroup(owner: SimpleCommand, opening: string, depth: number): void {
+    owner.isLiteral = false;
+    const output: Output = opening === "{" ? owner.output : { to: "substitution", into: owner };
+    const member = depth > MAX_DEPTH ? undefined : this.readBlock(output, depth);
+    if (member === undefined) this.isWellFormed = false;
+    // A bare bracket prints its value, or the member named after it.
+    if (owner.words.length > 0 || opening === "{") return;
+    owner.words = member ? ["Select-Object", "-ExpandProperty", member.slice(1)] : ["Write-Output"];
+  }
+}
+
+export function parsePowerShell(line: string, output: Output = { to: "caller" }): CommandLine {
+  const parser = new Parser(line);
+  const isUnbalanced = parser.readBlock(output, 0) !== undefined;
+  return {
+    commands: parser.commands.filter((command) => command.words.length > 0),
+    isWellFormed: parser.isWellFormed && !isUnbalanced,
+  };
+}
