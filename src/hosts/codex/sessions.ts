@@ -1,3 +1,77 @@
-import type { SessionReader } from "../sessions/reader.ts";
+import { join } from "node:path";
+import { userHome } from "../../base/environment.ts";
+import { type Child, Family } from "../sessions/family.ts";
+import { statOf } from "../sessions/files.ts";
+import type { SessionPlace, SessionReader, SessionRef } from "../sessions/reader.ts";
+import { peekHeader } from "./sessions/header.ts";
+import { foldersIn, type Rollout, rolloutAt, rolloutsIn, rolloutsNear } from "./sessions/rollouts.ts";
+import { Thread, type ThreadFiles } from "./sessions/thread.ts";
+import { firstPromptIn, threadName } from "./sessions/titles.ts";
 
-export const reader = {} as SessionReader;
+const HOST = "codex";
+/** File names are in the writer's local time, which may be this far from UTC. */
+const DAY_MS = 86_400_000;
+
+export const reader: SessionReader = {
+  host: HOST,
+  folders: (place) => foldersIn(homeOf(place)),
+  list(place) {
+    const latest = new Map(rolloutsIn(homeOf(place)).map(({ threadId, path }) => [threadId, path]));
+    return [...latest.values()].flatMap((path) => {
+      const header = peekHeader(path);
+      return header && !header.isSubagent ? [refOf(path, header)] : [];
+    });
+  },
+  find(sessionId, place) {
+    const rollout = rolloutsIn(homeOf(place)).findLast(({ threadId }) => threadId === sessionId);
+    return rollout && refOf(rollout.path, peekHeader(rollout.path) ?? { id: sessionId, cwd: undefined });
+  },
+  recognise(path) {
+    const header = peekHeader(path);
+    return header && refOf(path, header);
+  },
+  titleOf: ({ sessionId, path }) => threadName(sessionId, path) ?? firstPromptIn(path),
+  open({ sessionId, path }) {
+    const given = rolloutAt(path);
+    const nearby = rolloutsNear(path);
+    const sinceDay = (nearby.find(({ threadId }) => threadId === sessionId) ?? given)?.started.slice(0, 10);
+    const later = (): Rollout[] => rolloutsNear(path, sinceDay);
+    const thread = new Thread(sessionId, () => filesOf(given, later()) ?? { earlier: [], current: path });
+    return new Family(sessionId, thread, subagentFinder(thread, later));
+  },
+};
+
+function homeOf({ root, env }: SessionPlace): string {
+  return root ?? (env.CODEX_HOME || join(userHome(env), ".codex"));
+}
+
+function refOf(path: string, header: { id: string; cwd: string | undefined }): SessionRef {
+  return { host: HOST, sessionId: header.id, path, cwd: header.cwd, updatedAt: statOf(path)?.mtimeMs ?? 0 };
+}
+
+function filesOf(given: Rollout | undefined, rollouts: readonly Rollout[]): ThreadFiles | undefined {
+  const earlier = rollouts
+    .filter(({ threadId }) => threadId === given?.threadId)
+    .map((rollout) => (rollout.rolloutId === given?.rolloutId && statOf(given.path) ? given.path : rollout.path));
+  const current = earlier.pop();
+  return current ? { earlier, current } : undefined;
+}
+
+/** Only a subagent's own header names its parent, so this looks once at each file begun in the thread's lifetime. */
+function subagentFinder(thread: Thread, later: () => Rollout[]): () => Child[] {
+  const seen = new Set<string>();
+  const children: Child[] = [];
+  return () => {
+    const lastTime = thread.timeline.requests.at(-1)?.time;
+    const until = lastTime === undefined ? "9999" : new Date(lastTime + DAY_MS).toISOString();
+    for (const { path, started, rolloutId } of later()) {
+      const header = seen.has(rolloutId) || started > until ? undefined : peekHeader(path);
+      if (!header) continue;
+      seen.add(rolloutId);
+      const { id, parentId, label } = header;
+      const open = (): Thread => new Thread(id, () => ({ earlier: [], current: path }));
+      if (parentId) children.push({ id, parentId, label, open });
+    }
+    return children;
+  };
+}

@@ -1,3 +1,99 @@
-import type { SessionReader } from "../sessions/reader.ts";
+import { basename, dirname, join } from "node:path";
+import { resolveUserPath } from "../../base/environment.ts";
+import { asObject, asString, type JsonObject } from "../../base/json.ts";
+import { type Child, Family } from "../sessions/family.ts";
+import { statOf } from "../sessions/files.ts";
+import { FollowedFile } from "../sessions/follow.ts";
+import { peekEnd } from "../sessions/json-lines.ts";
+import type { OpenSession, SessionPlace, SessionReader, SessionRef } from "../sessions/reader.ts";
+import { openLines, peekLastFrames, peekLines } from "../sessions/zstd-lines.ts";
+import { type Header, isLogName, logIn, readHeader, subfoldersOf } from "./sessions/logs.ts";
+import { LogParser } from "./sessions/parser.ts";
 
-export const reader = {} as SessionReader;
+const HOST = "dsh";
+const TITLE_TAIL_BYTES = 16 << 10;
+
+export const reader: SessionReader = {
+  host: HOST,
+  folders: (place) => [sessionsFolder(place)],
+  list: (place) =>
+    subfoldersOf(sessionsFolder(place))
+      .flatMap(subfoldersOf)
+      .flatMap((folder) => {
+        const session = sessionIn(folder);
+        return session && !session.header.parentId ? [refOf(session.path, session.header)] : [];
+      }),
+  find(sessionId, place) {
+    for (const project of subfoldersOf(sessionsFolder(place))) {
+      const session = sessionIn(join(project, sessionId));
+      if (session?.header.id === sessionId) return refOf(session.path, session.header);
+    }
+    // dsh escapes an unusual id to make a folder's name of it.
+    return /^[\w-]+$/.test(sessionId) ? undefined : reader.list(place).find((ref) => ref.sessionId === sessionId);
+  },
+  recognise(path) {
+    const header = readHeader(path);
+    return header && refOf(path, header);
+  },
+  titleOf: ({ path }) => latestTitle(path) ?? openingTitle(path),
+  open({ sessionId, path }) {
+    const isInPlace = isLogName(basename(path));
+    return new Family(sessionId, follow(path), isInPlace ? subagentFinder(dirname(dirname(path))) : () => []);
+  },
+};
+
+function sessionsFolder({ root, env }: SessionPlace): string {
+  return join(root ?? resolveUserPath(env.DSH_HOME || "~/.dsh", ".", env), "sessions");
+}
+
+function sessionIn(folder: string): { path: string; header: Header } | undefined {
+  const path = logIn(folder);
+  const header = path && readHeader(path);
+  return header ? { path, header } : undefined;
+}
+
+function refOf(path: string, { id, cwd }: Header): SessionRef {
+  return { host: HOST, sessionId: id, path, cwd, updatedAt: statOf(path)?.mtimeMs ?? 0 };
+}
+
+function follow(path: string): OpenSession {
+  return new FollowedFile(path, () => new LogParser(), openLines);
+}
+
+/** Subagents are the session's siblings, and only their own headers name the parent. Each is looked at once. */
+function subagentFinder(project: string): () => Child[] {
+  const seen = new Set<string>();
+  const children: Child[] = [];
+  return () => {
+    for (const folder of subfoldersOf(project)) {
+      const session = seen.has(folder) ? undefined : sessionIn(folder);
+      if (!session) continue;
+      seen.add(folder);
+      const { id, parentId } = session.header;
+      if (parentId) children.push({ id, parentId, open: () => follow(session.path) });
+    }
+    return children;
+  };
+}
+
+function titleIn(event: JsonObject): string | undefined {
+  return event.type === "session/title" ? asString(asObject(event.data).title) : undefined;
+}
+
+/** A rename is usually among the last events. */
+function latestTitle(path: string): string | undefined {
+  const events = (path.endsWith(".zstd") ? peekLastFrames : peekEnd)(path, TITLE_TAIL_BYTES);
+  return events.map(titleIn).findLast((title) => title !== undefined);
+}
+
+/** dsh takes the prompt's first words as the title, and then asks the model for a better one. */
+function openingTitle(path: string): string | undefined {
+  let title: string | undefined;
+  peekLines(path, (event) => {
+    const found = titleIn(event);
+    title = found ?? title;
+    const isFinal = found !== undefined && asObject(asObject(event.data).source).kind !== "fallback";
+    return isFinal || event.type === "turn/end" ? true : undefined;
+  });
+  return title;
+}

@@ -1,0 +1,182 @@
+import { asObject, asString, type JsonObject } from "../../../base/json.ts";
+import type { ItemDraft } from "../../../inspect/item.ts";
+import type { CompactionFacts, Timeline, Usage } from "../../../inspect/timeline.ts";
+import { noteUnknownRecord, type RecordParser } from "../../sessions/follow.ts";
+import { asCount, asStrings, asTime } from "../../sessions/json.ts";
+import type { Line } from "../../sessions/json-lines.ts";
+import { cwdInEnvironment, headerIn, unwrap } from "./header.ts";
+import { History } from "./history.ts";
+import { CopiedRows } from "./inheritance.ts";
+import { piecesAt } from "./pieces.ts";
+import { Steps } from "./steps.ts";
+import { titleOfPrompt } from "./titles.ts";
+import { UsageMeter } from "./usage.ts";
+
+/** Known rows that hold nothing that the model sees. */
+const BOOKKEEPING = new Set(["state", "world_state", "retained_context", "inter_agent_communication_metadata"]);
+
+/** Replays a thread's rows into a timeline. */
+export class RolloutParser implements RecordParser {
+  readonly history = new History();
+  readonly steps: Steps;
+  /** The call that spawned each subagent, by its thread's id. */
+  readonly spawns = new Map<string, string>();
+  readonly #meter = new UsageMeter();
+  /** Counted as they are read, since a reply that never got its usage may wait outside the timeline for good. */
+  readonly #callCounts = new Map<string, number>();
+  readonly #summarisers = new Set<string>();
+  #copied: CopiedRows | undefined;
+  #isInherited = false;
+  #model = "";
+  #hasTurnContext = false;
+  #windowTokens: number | undefined;
+  #compaction: CompactionFacts | undefined;
+
+  constructor(hasUsage: boolean) {
+    this.steps = new Steps(this.history, hasUsage);
+    this.timeline.callCounts = this.#callCounts;
+  }
+
+  get timeline(): Timeline {
+    return this.history.builder.timeline;
+  }
+
+  read(record: JsonObject, line: Line): void {
+    this.#isInherited = this.#copied?.includes(record) ?? false;
+    const header = this.#copied ? undefined : headerIn(record);
+    if (header) {
+      this.#copied = new CopiedRows(header);
+      this.timeline.cwd = header.cwd;
+    }
+    this.#readRow(record, line);
+  }
+
+  /** A row of the thread that this one was forked from: it is context here, but was paid for there. */
+  inherit(record: JsonObject, line: Line): void {
+    this.#isInherited = true;
+    this.#readRow(record, line);
+  }
+
+  /** The user went back, and the thread goes on in a new file from this row's place. */
+  revertTo(ordinal: number): void {
+    this.steps.close();
+    this.history.dropTurns(this.history.turnsFrom(ordinal), false);
+  }
+
+  #readRow(record: JsonObject, line: Line): void {
+    const { builder } = this.history;
+    builder.time = asTime(record.timestamp) ?? builder.time;
+    const { type, payload } = unwrap(record);
+    if (type === "response_item") this.#readItem(record, line);
+    else if (type === "event_msg") this.#readEvent(payload, asCount(record.ordinal));
+    else if (type === "token_usage_record") this.#addUsage(this.#meter.fromRecord(payload), asString(payload.response_id));
+    else if (type === "turn_context") this.#readTurnContext(payload);
+    else if (type === "compacted") this.#compact(payload, this.#mark(piecesAt(record, line) ?? []));
+    else if (type === "session_meta") this.#readSystem(payload);
+    else if (!BOOKKEEPING.has(type ?? "")) noteUnknownRecord(this.timeline, type);
+  }
+
+  #readSystem(header: JsonObject): void {
+    const text = asString(asObject(header.base_instructions).text);
+    // A fork's own header comes before the copy of its parent's.
+    if (text && !this.#isInherited) this.history.setSystem(text);
+  }
+
+  #readTurnContext(context: JsonObject): void {
+    this.steps.close();
+    this.#model = asString(context.model) ?? this.#model;
+    this.#hasTurnContext = true;
+  }
+
+  #readItem(record: JsonObject, line: Line): void {
+    const { payload } = unwrap(record);
+    const pieces = piecesAt(record, line);
+    if (!pieces) noteUnknownRecord(this.timeline, asString(payload.type));
+    this.timeline.cwd ??= cwdInEnvironment(payload);
+    for (const piece of this.#mark(pieces ?? [])) {
+      if (piece.category === "user") {
+        this.steps.close();
+        this.history.notePrompt(asCount(record.ordinal));
+      }
+      if (this.#isInherited) this.history.add(piece);
+      else this.#addOwn(piece);
+    }
+  }
+
+  #addOwn(piece: ItemDraft): void {
+    const { category, label, text } = piece;
+    if (category === "user") this.timeline.title ??= titleOfPrompt(text);
+    if (category === "toolCalls") this.#callCounts.set(label, (this.#callCounts.get(label) ?? 0) + 1);
+    this.steps.addPiece(piece, this.#call());
+  }
+
+  #readEvent(event: JsonObject, ordinal: number | undefined): void {
+    const windowTokens = event.model_context_window ?? asObject(event.info).model_context_window;
+    this.#windowTokens = asCount(windowTokens) ?? this.#windowTokens;
+    switch (event.type) {
+      case "token_count":
+        this.#addUsage(this.#meter.fromEvent(event), undefined);
+        break;
+      case "task_started":
+      case "turn_started":
+        this.steps.close();
+        this.history.startTurn(ordinal);
+        break;
+      case "task_complete":
+      case "turn_complete":
+        this.steps.close();
+        break;
+      case "thread_rolled_back":
+        this.steps.close();
+        this.history.dropTurns(asCount(event.num_turns) ?? 0, this.#isInherited);
+        break;
+      case "thread_settings_applied":
+        // Settings may run ahead of the turn in progress, so they only stand in for a missing `turn_context`.
+        if (!this.#hasTurnContext) this.#model = asString(asObject(event.thread_settings).model) ?? this.#model;
+        break;
+      case "thread_name_updated":
+        this.timeline.title = asString(event.thread_name) || this.timeline.title;
+        break;
+      case "item_completed":
+        this.#readCompleted(asObject(event.item), event);
+        break;
+    }
+  }
+
+  #readCompleted(item: JsonObject, event: JsonObject): void {
+    const [id, start, end] = [asString(item.id), asTime(event.started_at_ms), asTime(event.completed_at_ms)];
+    if (item.type === "ContextCompaction" && this.#compaction && start && end) {
+      this.#compaction.durationMs ??= end - start;
+    } else if (item.tool === "spawn_agent" && id) {
+      for (const threadId of asStrings(item.receiver_thread_ids)) this.spawns.set(threadId, id);
+    }
+  }
+
+  #addUsage(usage: Usage | undefined, responseId: string | undefined): void {
+    if (!usage || this.#isInherited) return;
+    if (responseId && this.#summarisers.has(responseId)) {
+      this.timeline.auxiliary.push({ ...this.#call(), usage, purpose: "compaction" });
+    } else this.steps.addUsage(usage, responseId, this.#call());
+  }
+
+  #compact(row: JsonObject, pieces: readonly ItemDraft[]): void {
+    const responseId = asString(row.compaction_response_id);
+    const summariser = this.steps.takeSummariser(responseId, asString(row.message) ?? "");
+    if (summariser) this.timeline.auxiliary.push({ ...summariser, purpose: "compaction" });
+    else if (responseId) this.#summarisers.add(responseId);
+    const { builder } = this.history;
+    const event = { kind: "compaction", status: "completed", summarised: [] } as const;
+    // The event comes first, so that the injections which follow from it are listed after it.
+    this.#compaction = this.#isInherited ? undefined : builder.event(event);
+    const { summarised, summary } = this.history.replace(pieces, Array.isArray(row.replacement_history));
+    if (this.#compaction) Object.assign(this.#compaction, { summarised, item: summary?.id });
+  }
+
+  #mark(pieces: ItemDraft[]): ItemDraft[] {
+    return this.#isInherited ? pieces.map((piece) => ({ ...piece, earlier: true })) : pieces;
+  }
+
+  #call(): { model: string; time: number | undefined; windowTokens: number | undefined } {
+    return { model: this.#model, time: this.history.builder.time, windowTokens: this.#windowTokens };
+  }
+}

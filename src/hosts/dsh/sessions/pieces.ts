@@ -1,0 +1,79 @@
+// What each of dsh's message events puts into the context.
+import { asObject, asString, type JsonObject } from "../../../base/json.ts";
+import type { ItemDraft } from "../../../inspect/item.ts";
+import { SUMMARY_LABEL } from "../../../inspect/timeline-builder.ts";
+import { asObjects } from "../../sessions/json.ts";
+import type { Line } from "../../sessions/json-lines.ts";
+
+/** What dsh sends for a result with no text. */
+const EMPTY_RESULT = "(no output)";
+
+/** An event's pieces, with bodies that are read again on demand. Undefined if it is no known message. */
+export function piecesAt(event: JsonObject, line: Line): ItemDraft[] | undefined {
+  return piecesIn(event)?.map((piece, part) => ({ ...piece, body: line.body(textOfPiece, part) }));
+}
+
+function textOfPiece(event: JsonObject, part: number): string | undefined {
+  return piecesIn(event)?.[part]?.text;
+}
+
+function piecesIn(event: JsonObject): ItemDraft[] | undefined {
+  const data = asObject(event.data);
+  const message = asObject(data.message ?? data);
+  switch (event.type) {
+    case "user/message":
+    case "developer/message":
+      return unlessEmpty({ ...authorOf(asObject(message.source)), ...contentOf(message.content) });
+    case "system/message":
+      return unlessEmpty({ category: "system", label: "system", ...contentOf(message.content) });
+    case "assistant/message":
+      return asObjects(message.content).flatMap(replyPieces);
+    case "tool/result":
+      // Before format 4 the result is the message's only block.
+      return [resultPiece("toolCallId" in message ? message : asObject(asObjects(message.content)[0]))];
+    default:
+      return undefined;
+  }
+}
+
+function authorOf(source: JsonObject): Pick<ItemDraft, "category" | "label"> {
+  if (source.kind === "user") return { category: "user", label: "prompt" };
+  const name = asString(source.plugin) ?? asString(source.kind)?.replace(/^plugin:/, "") ?? "message";
+  const isSummary = name === "compact" || name === "compact-checkpoint";
+  return { category: "injected", label: isSummary ? SUMMARY_LABEL : name };
+}
+
+function replyPieces(block: JsonObject): ItemDraft[] {
+  if (block.type === "tool-call") {
+    const text = asString(block.arguments) ?? JSON.stringify(block.arguments ?? {});
+    return [{ category: "toolCalls", label: asString(block.name) ?? "tool", text, callId: asString(block.id) }];
+  }
+  const content = contentOf([block]);
+  if (block.type === "reasoning") return unlessEmpty({ category: "reasoning", label: "reasoning", ...content });
+  return unlessEmpty({ category: "assistant", label: "reply", ...content });
+}
+
+function resultPiece(result: JsonObject): ItemDraft {
+  const { text, images } = contentOf(result.content);
+  return {
+    category: "toolResults",
+    label: "tool",
+    text: text || EMPTY_RESULT,
+    images,
+    callId: asString(result.toolCallId),
+    // A command that exits with an error is no error to dsh.
+    failed: result.isError === true || /\[exit code: -?[1-9]\d*\]\s*$/.test(text.slice(-40)),
+  };
+}
+
+function contentOf(content: unknown): { text: string; images: number } {
+  const blocks = asObjects(content);
+  return {
+    text: asString(content) ?? blocks.map((block) => asString(block.text) ?? "").join(""),
+    images: blocks.filter((block) => block.type === "image").length,
+  };
+}
+
+function unlessEmpty(piece: ItemDraft): ItemDraft[] {
+  return piece.text || piece.images ? [piece] : [];
+}
