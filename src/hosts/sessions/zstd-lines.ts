@@ -1,8 +1,9 @@
 import { accessSync, constants, statSync } from "node:fs";
 import type { JsonObject } from "../../base/json.ts";
 import { readBytes, statOf } from "./files.ts";
+import type { RecordFile } from "./follow.ts";
 import { parseObject } from "./json.ts";
-import { JsonLinesFile, Line, peekStart, type ReadOutcome, type RecordFile, type RecordVisitor } from "./json-lines.ts";
+import { JsonLinesFile, Line, peekStart, type ReadOutcome, type RecordVisitor } from "./json-lines.ts";
 import { frameEnd, inflateFrame, inflateStart, isZstdFile, nextFrameStart } from "./zstd-frames.ts";
 
 const CHUNK_BYTES = 4 << 20;

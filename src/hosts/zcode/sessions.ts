@@ -1,3 +1,127 @@
-import type { SessionReader } from "../sessions/reader.ts";
+import { dirname } from "node:path";
+import { messageOf } from "../../base/errors.ts";
+import { asString } from "../../base/json.ts";
+import { tr } from "../../base/language.ts";
+import { type Child, Family } from "../sessions/family.ts";
+import { statOf } from "../sessions/files.ts";
+import { unreadableSession } from "../sessions/follow.ts";
+import { peekStart } from "../sessions/json-lines.ts";
+import type { OpenSession, SessionReader, SessionRef } from "../sessions/reader.ts";
+import { SessionDatabase, type SessionRow } from "./sessions/database.ts";
+import { Log } from "./sessions/log.ts";
+import { isDatabaseFile, type Places, placesAround, placesOf, recordFileOf, recordFilesIn } from "./sessions/places.ts";
+import { RecordedSession } from "./sessions/recorded-session.ts";
+import { type Sources, StoredSession } from "./sessions/stored-session.ts";
 
-export const reader = {} as SessionReader;
+const HOST = "zcode";
+
+/** The title comes with the row, so a listing need not open the database again for each. */
+const titles = new WeakMap<SessionRef, string | undefined>();
+
+export const reader: SessionReader = {
+  host: HOST,
+  folders(place) {
+    const { database, recordFolders } = placesOf(place);
+    return [dirname(database), ...recordFolders.slice(0, 1)];
+  },
+  list(place) {
+    const places = placesOf(place);
+    return storedSessions(places.database) ?? recordedSessions(places);
+  },
+  find(sessionId, place) {
+    const places = placesOf(place);
+    const rows = ask(places.database, (database) => [database.session(sessionId)]);
+    if (!rows) return recordedSessions(places).find((session) => session.sessionId === sessionId);
+    return rows[0] && storedRef(places.database, rows[0]);
+  },
+  recognise(path) {
+    if (isDatabaseFile(path)) return storedSessions(path)?.sort((a, b) => b.updatedAt - a.updatedAt)[0];
+    const sessionId = peekStart(path, (record) => (record.type === "model_io" && asString(record.sessionId)) || false);
+    return sessionId ? recordedRef(sessionId, path) : undefined;
+  },
+  titleOf: (session) =>
+    titles.has(session) ? titles.get(session) : ask(session.path, (database) => database.session(session.sessionId)?.title),
+  open({ sessionId, path }, place) {
+    const places = placesAround(path, placesOf(place));
+    try {
+      return openStored(sessionId, places);
+    } catch (error) {
+      const recordFile = path === places.database ? recordFileOf(sessionId, places) : path;
+      const log = new Log(places.logFolder).readNew();
+      if (!recordFile && !log.notes.has(sessionId)) throw unreadableSession(path, error);
+      return new RecordedSession(sessionId, recordFile, log, `${places.database} (${messageOf(error)})`);
+    }
+  },
+};
+
+/** Undefined if the database is absent, locked, damaged or of another shape. Opening a session says which. */
+function ask<Answer>(path: string, question: (database: SessionDatabase) => Answer): Answer | undefined {
+  if (!statOf(path)) return undefined;
+  let database: SessionDatabase | undefined;
+  try {
+    database = new SessionDatabase(path);
+    return question(database);
+  } catch {
+    return undefined; // Callers turn to the model I/O files and the log.
+  } finally {
+    database?.close();
+  }
+}
+
+function storedSessions(path: string): SessionRef[] | undefined {
+  const rows = ask(path, (database) => database.sessions());
+  return rows?.filter((row) => !row.isSubagent && !row.isDeleted).map((row) => storedRef(path, row));
+}
+
+function storedRef(path: string, { id, cwd, updatedAt, title }: SessionRow): SessionRef {
+  const session = { host: HOST, sessionId: id, path, cwd, updatedAt };
+  titles.set(session, title);
+  return session;
+}
+
+function recordedSessions(places: Places): SessionRef[] {
+  const files = recordFilesIn(places);
+  const logged = [...new Log(places.logFolder).readNew().notes].flatMap(([sessionId, notes]) => {
+    const updatedAt = notes.at(-1)?.time;
+    if (files.has(sessionId) || updatedAt === undefined) return [];
+    return [{ host: HOST, sessionId, path: places.database, cwd: undefined, updatedAt }];
+  });
+  const sessions = [...[...files].map(([sessionId, path]) => recordedRef(sessionId, path)), ...logged];
+  for (const session of sessions) titles.set(session, undefined);
+  return sessions;
+}
+
+function recordedRef(sessionId: string, path: string): SessionRef {
+  return { host: HOST, sessionId, path, cwd: undefined, updatedAt: statOf(path)?.mtimeMs ?? 0 };
+}
+
+function openStored(sessionId: string, places: Places): OpenSession {
+  if (!statOf(places.database)) throw new Error(tr("there is no such file", "文件不存在"));
+  const database = new SessionDatabase(places.database);
+  try {
+    const log = new Log(places.logFolder, database.session(sessionId)?.createdAt);
+    const sources = { database, log, places };
+    const session = Object.assign(new StoredSession(sessionId, sources), { close: () => database.close() });
+    return new Family(sessionId, session, () => subagentsOf(sessionId, sources));
+  } catch (error) {
+    database.close();
+    throw error;
+  }
+}
+
+function subagentsOf(sessionId: string, sources: Sources): Child[] {
+  const open = (id: string): OpenSession => {
+    try {
+      return new StoredSession(id, sources);
+    } catch (error) {
+      throw unreadableSession(sources.database.path, error);
+    }
+  };
+  try {
+    return sources.database
+      .descendants(sessionId)
+      .flatMap(({ id, parentId, isSubagent }) => (parentId && isSubagent ? [{ id, parentId, open: () => open(id) }] : []));
+  } catch {
+    return []; // The session's own refresh reports a locked database, and the next one looks again.
+  }
+}

@@ -1,7 +1,7 @@
 import { asObject, asString, type JsonObject } from "../../../base/json.ts";
 import type { ItemDraft } from "../../../inspect/item.ts";
 import type { CompactionFacts, Timeline, Usage } from "../../../inspect/timeline.ts";
-import { noteUnknownRecord, type RecordParser } from "../../sessions/follow.ts";
+import { noteUnknownType, type RecordParser } from "../../sessions/follow.ts";
 import { asCount, asStrings, asTime } from "../../sessions/json.ts";
 import type { Line } from "../../sessions/json-lines.ts";
 import { cwdInEnvironment, headerIn, unwrap } from "./header.ts";
@@ -28,7 +28,6 @@ export class RolloutParser implements RecordParser {
   #copied: CopiedRows | undefined;
   #isInherited = false;
   #model = "";
-  #hasTurnContext = false;
   #windowTokens: number | undefined;
   #compaction: CompactionFacts | undefined;
 
@@ -73,7 +72,7 @@ export class RolloutParser implements RecordParser {
     else if (type === "turn_context") this.#readTurnContext(payload);
     else if (type === "compacted") this.#compact(payload, this.#mark(piecesAt(record, line) ?? []));
     else if (type === "session_meta") this.#readSystem(payload);
-    else if (!BOOKKEEPING.has(type ?? "")) noteUnknownRecord(this.timeline, type);
+    else if (!BOOKKEEPING.has(type ?? "")) noteUnknownType(this.timeline, type);
   }
 
   #readSystem(header: JsonObject): void {
@@ -85,13 +84,12 @@ export class RolloutParser implements RecordParser {
   #readTurnContext(context: JsonObject): void {
     this.steps.close();
     this.#model = asString(context.model) ?? this.#model;
-    this.#hasTurnContext = true;
   }
 
   #readItem(record: JsonObject, line: Line): void {
     const { payload } = unwrap(record);
     const pieces = piecesAt(record, line);
-    if (!pieces) noteUnknownRecord(this.timeline, asString(payload.type));
+    if (!pieces) noteUnknownType(this.timeline, asString(payload.type));
     this.timeline.cwd ??= cwdInEnvironment(payload);
     for (const piece of this.#mark(pieces ?? [])) {
       if (piece.category === "user") {
@@ -129,10 +127,6 @@ export class RolloutParser implements RecordParser {
       case "thread_rolled_back":
         this.steps.close();
         this.history.dropTurns(asCount(event.num_turns) ?? 0, this.#isInherited);
-        break;
-      case "thread_settings_applied":
-        // Settings may run ahead of the turn in progress, so they only stand in for a missing `turn_context`.
-        if (!this.#hasTurnContext) this.#model = asString(asObject(event.thread_settings).model) ?? this.#model;
         break;
       case "thread_name_updated":
         this.timeline.title = asString(event.thread_name) || this.timeline.title;

@@ -2,7 +2,7 @@ import { asObject, asString, isObject, type JsonObject } from "../../../base/jso
 import { tr } from "../../../base/language.ts";
 import type { CompactionFacts, Timeline, Usage } from "../../../inspect/timeline.ts";
 import { SUMMARY_LABEL, TimelineBuilder } from "../../../inspect/timeline-builder.ts";
-import { noteUnknownRecord, type RecordParser } from "../../sessions/follow.ts";
+import { noteUnknownType, type RecordParser } from "../../sessions/follow.ts";
 import { asCount, asObjects, asTime } from "../../sessions/json.ts";
 import type { Line } from "../../sessions/json-lines.ts";
 import { type Header, headerIn } from "./logs.ts";
@@ -64,7 +64,7 @@ export class LogParser implements RecordParser {
   #readMessage(event: JsonObject, line: Line): void {
     const pieces = piecesAt(event, line);
     if (!pieces) {
-      noteUnknownRecord(this.timeline, asString(event.type));
+      noteUnknownType(this.timeline, asString(event.type));
       return;
     }
     const isReply = event.type === "assistant/message" && event.surfaceOp === "append" && !this.#isInherited;
