@@ -40,7 +40,9 @@ export const reader: SessionReader = {
     return sessionId ? recordedRef(sessionId, path) : undefined;
   },
   titleOf: (session) =>
-    titles.has(session) ? titles.get(session) : ask(session.path, (database) => database.session(session.sessionId)?.title),
+    titles.has(session)
+      ? titles.get(session)
+      : ask(session.path, (database) => database.session(session.sessionId)?.title),
   open({ sessionId, path }, place) {
     const places = placesAround(path, placesOf(place));
     try {
@@ -120,7 +122,9 @@ function subagentsOf(sessionId: string, sources: Sources): Child[] {
   try {
     return sources.database
       .descendants(sessionId)
-      .flatMap(({ id, parentId, isSubagent }) => (parentId && isSubagent ? [{ id, parentId, open: () => open(id) }] : []));
+      .flatMap(({ id, parentId, isSubagent }) =>
+        parentId && isSubagent ? [{ id, parentId, open: () => open(id) }] : [],
+      );
   } catch {
     return []; // The session's own refresh reports a locked database, and the next one looks again.
   }

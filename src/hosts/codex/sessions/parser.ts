@@ -14,6 +14,13 @@ import { UsageMeter } from "./usage.ts";
 
 /** Known rows that hold nothing that the model sees. */
 const BOOKKEEPING = new Set(["state", "world_state", "retained_context", "inter_agent_communication_metadata"]);
+/** In code mode, the calls that a script makes are known only from their events, whose ids begin so. */
+const INNER_CALL_PREFIX = "exec-";
+const INNER_TOOLS = new Map<unknown, string>([
+  ["CommandExecution", "exec_command"],
+  ["FileChange", "apply_patch"],
+  ["ImageView", "view_image"],
+]);
 
 /** Replays a thread's rows into a timeline. */
 export class RolloutParser implements RecordParser {
@@ -68,7 +75,8 @@ export class RolloutParser implements RecordParser {
     const { type, payload } = unwrap(record);
     if (type === "response_item") this.#readItem(record, line);
     else if (type === "event_msg") this.#readEvent(payload, asCount(record.ordinal));
-    else if (type === "token_usage_record") this.#addUsage(this.#meter.fromRecord(payload), asString(payload.response_id));
+    else if (type === "token_usage_record")
+      this.#addUsage(this.#meter.fromRecord(payload), asString(payload.response_id));
     else if (type === "turn_context") this.#readTurnContext(payload);
     else if (type === "compacted") this.#compact(payload, this.#mark(piecesAt(record, line) ?? []));
     else if (type === "session_meta") this.#readSystem(payload);
@@ -104,7 +112,7 @@ export class RolloutParser implements RecordParser {
   #addOwn(piece: ItemDraft): void {
     const { category, label, text } = piece;
     if (category === "user") this.timeline.title ??= titleOfPrompt(text);
-    if (category === "toolCalls") this.#callCounts.set(label, (this.#callCounts.get(label) ?? 0) + 1);
+    if (category === "toolCalls") increment(this.#callCounts, label);
     this.steps.addPiece(piece, this.#call());
   }
 
@@ -143,6 +151,9 @@ export class RolloutParser implements RecordParser {
       this.#compaction.durationMs ??= end - start;
     } else if (item.tool === "spawn_agent" && id) {
       for (const threadId of asStrings(item.receiver_thread_ids)) this.spawns.set(threadId, id);
+    } else if (id?.startsWith(INNER_CALL_PREFIX) && !this.#isInherited) {
+      const name = item.type === "McpToolCall" ? `mcp__${item.server}__${item.tool}` : INNER_TOOLS.get(item.type);
+      if (name) increment(this.timeline.innerCalls, name);
     }
   }
 
@@ -158,12 +169,10 @@ export class RolloutParser implements RecordParser {
     const summariser = this.steps.takeSummariser(responseId, asString(row.message) ?? "");
     if (summariser) this.timeline.auxiliary.push({ ...summariser, purpose: "compaction" });
     else if (responseId) this.#summarisers.add(responseId);
-    const { builder } = this.history;
-    const event = { kind: "compaction", status: "completed", summarised: [] } as const;
     // The event comes first, so that the injections which follow from it are listed after it.
-    this.#compaction = this.#isInherited ? undefined : builder.event(event);
+    this.#compaction = this.#isInherited ? undefined : this.history.builder.compact({ status: "started" });
     const { summarised, summary } = this.history.replace(pieces, Array.isArray(row.replacement_history));
-    if (this.#compaction) Object.assign(this.#compaction, { summarised, item: summary?.id });
+    if (this.#compaction) Object.assign(this.#compaction, { status: "completed", summarised, item: summary?.id });
   }
 
   #mark(pieces: ItemDraft[]): ItemDraft[] {
@@ -173,4 +182,8 @@ export class RolloutParser implements RecordParser {
   #call(): { model: string; time: number | undefined; windowTokens: number | undefined } {
     return { model: this.#model, time: this.history.builder.time, windowTokens: this.#windowTokens };
   }
+}
+
+function increment(counts: Map<string, number>, key: string): void {
+  counts.set(key, (counts.get(key) ?? 0) + 1);
 }

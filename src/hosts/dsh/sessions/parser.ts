@@ -127,7 +127,7 @@ export class LogParser implements RecordParser {
 
   #startCompaction(trigger: string | undefined): CompactionFacts {
     this.#endCompaction("interrupted", undefined);
-    this.#compaction = this.#builder.event({ kind: "compaction", status: "started", trigger, summarised: [] });
+    this.#compaction = this.#builder.compact({ status: "started", trigger });
     return this.#compaction;
   }
 

@@ -35,7 +35,10 @@ export class Branch {
     const kept = new Set(this.#itemsIn([...leading, ...preserved]));
     const before = this.#builder.conversation();
     const summarised = before.filter((id) => !kept.has(id));
-    this.#survivors.set(summaryMessageId, before.filter((id) => kept.has(id)));
+    this.#survivors.set(
+      summaryMessageId,
+      before.filter((id) => kept.has(id)),
+    );
     this.#builder.remove(summarised);
     return summarised;
   }

@@ -26,7 +26,8 @@ export class Compactions {
     const boundary = asObject(data.compactBoundary);
     const operation = asString(data.operationId ?? data.boundaryId ?? boundary.boundaryId) ?? id;
     const event: Compaction =
-      this.#byOperation.get(operation) ?? this.#builder.event({ kind: "compaction", status: "started", summarised: [] });
+      this.#byOperation.get(operation) ??
+      this.#builder.compact({ status: "started" });
     this.#byOperation.set(operation, event);
     const facts: JsonObject = { ...boundary, ...data };
     const status = data.compactBoundary ? "completed" : (data.timelineStatus ?? data.status);

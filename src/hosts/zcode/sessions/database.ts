@@ -123,7 +123,8 @@ export class SessionDatabase {
 
   #has(table: string, column: string): boolean {
     const columns =
-      this.#columns.get(table) ?? new Set(this.#rows("select name from pragma_table_info(?)", table).map((row) => row.name));
+      this.#columns.get(table) ??
+      new Set(this.#rows("select name from pragma_table_info(?)", table).map((row) => row.name));
     this.#columns.set(table, columns);
     return columns.has(column);
   }

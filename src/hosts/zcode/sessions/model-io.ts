@@ -105,7 +105,11 @@ function piecesOf(message: JsonObject): ItemDraft[] {
   if (message.role === "assistant") return replyPieces(message, content.text);
   if (!content.text && !content.images) return [];
   const isTyped = message.role === "user" && !content.text.startsWith("<system-reminder>");
-  return [isTyped ? { category: "user", label: "prompt", ...content } : { category: "injected", label: "reminder", ...content }];
+  return [
+    isTyped
+      ? { category: "user", label: "prompt", ...content }
+      : { category: "injected", label: "reminder", ...content },
+  ];
 }
 
 function replyPieces(message: JsonObject, text: string): ItemDraft[] {

@@ -7,7 +7,16 @@ import { SUMMARY_LABEL, TimelineBuilder } from "../../../inspect/timeline-builde
 import { noteUnknownType, type RecordParser } from "../../sessions/follow.ts";
 import type { Line } from "../../sessions/json-lines.ts";
 import type { Note } from "./log.ts";
-import { type Attempt, attemptIn, fullRetentionRemedy, isConversation, piecesAt, purposeOf, systemIn, toolsIn } from "./model-io.ts";
+import {
+  type Attempt,
+  attemptIn,
+  fullRetentionRemedy,
+  isConversation,
+  piecesAt,
+  purposeOf,
+  systemIn,
+  toolsIn,
+} from "./model-io.ts";
 
 /** Far more than any window holds. It keeps a damaged offset from taking all memory. */
 const MOST_MESSAGES = 100_000;
@@ -80,7 +89,9 @@ export class RecordedParser implements RecordParser {
 
     builder.time = attempt.time;
     builder.setTools(toolsIn(record));
-    const summary = isCompacted ? pieces.find((piece) => piece.category === "user" && !this.#items.has(piece.key)) : undefined;
+    const summary = isCompacted
+      ? pieces.find((piece) => piece.category === "user" && !this.#items.has(piece.key))
+      : undefined;
     if (summary) Object.assign(summary, { category: "injected", label: SUMMARY_LABEL });
     const carried = new Set(pieces.map((piece) => this.#itemFor(piece).id));
     builder.remove(builder.conversation().filter((id) => !carried.has(id)));
@@ -115,7 +126,9 @@ export class RecordedParser implements RecordParser {
   }
 
   #takeNotes(until: number): Note[] {
-    const notes = this.#notes().slice(this.#notesRead).filter((note) => note.time <= until);
+    const notes = this.#notes()
+      .slice(this.#notesRead)
+      .filter((note) => note.time <= until);
     this.#notesRead += notes.length;
     return notes;
   }

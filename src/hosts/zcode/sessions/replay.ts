@@ -55,7 +55,8 @@ export class Replay {
     if (piece.category !== "toolResults") return this.builder.add({ ...piece, replyTo });
     const item = this.builder.add(piece);
     if (item.callId) this.#results.set(item.callId, { item, messageId });
-    if (item.label === "Skill" && !item.failed && !item.earlier) this.builder.event({ kind: "injection", item: item.id });
+    if (item.label === "Skill" && !item.failed && !item.earlier)
+      this.builder.event({ kind: "injection", item: item.id });
     return item;
   }
 
@@ -96,7 +97,9 @@ export class Replay {
       "ZCode keeps this only in its model I/O file, which it shortens, resets at 64 MiB and deletes after two newer sessions.",
       "ZCode 只在模型 I/O 记录中保存这部分内容，而该记录会被截短、在 64 MiB 时重置，并在出现两个更新的会话后删除。",
     );
-    const missing = [this.#hasSystem ? [] : "system prompt", this.#hasTools ? [] : "tool definitions"].flat().join(" and ");
+    const missing = [this.#hasSystem ? [] : "system prompt", this.#hasTools ? [] : "tool definitions"]
+      .flat()
+      .join(" and ");
     for (const label of ["system prompt", "tool definitions", "system prompt and tool definitions"]) {
       this.builder.setGap(label, label === missing ? { reason, remedy: fullRetentionRemedy() } : undefined);
     }

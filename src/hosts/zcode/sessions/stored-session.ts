@@ -168,7 +168,10 @@ export class StoredSession implements OpenSession {
     const count = this.#progress.unreadableRows;
     this.timeline.notices.set(
       "unreadableRows",
-      tr(`Skipped rows of ZCode's database that are not JSON: ${count}.`, `ZCode 数据库中有 ${count} 行不是 JSON，已跳过。`),
+      tr(
+        `Skipped rows of ZCode's database that are not JSON: ${count}.`,
+        `ZCode 数据库中有 ${count} 行不是 JSON，已跳过。`,
+      ),
     );
   }
 }
