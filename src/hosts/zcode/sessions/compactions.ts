@@ -25,9 +25,7 @@ export class Compactions {
     if (data.type !== "compaction" && data.timelineType !== "context_compaction") return undefined;
     const boundary = asObject(data.compactBoundary);
     const operation = asString(data.operationId ?? data.boundaryId ?? boundary.boundaryId) ?? id;
-    const event: Compaction =
-      this.#byOperation.get(operation) ??
-      this.#builder.compact({ status: "started" });
+    const event: Compaction = this.#byOperation.get(operation) ?? this.#builder.compact({ status: "started" });
     this.#byOperation.set(operation, event);
     const facts: JsonObject = { ...boundary, ...data };
     const status = data.compactBoundary ? "completed" : (data.timelineStatus ?? data.status);
