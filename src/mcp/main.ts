@@ -1,29 +1,14 @@
-import { setMaxListeners } from "node:events";
 import { serveStdio } from "@modelcontextprotocol/server/stdio";
 import { enabledTools } from "../tools/list.ts";
 import { WorkspacePool } from "../workspace/pool.ts";
 import { announceTools } from "../workspace/presence.ts";
 import { instructionsFor } from "./instructions.ts";
+import { clientLifetime } from "./lifetime.ts";
 import { originOf } from "./origin.ts";
 import { createToolServer } from "./tool-server.ts";
 
 /** How long cancelled work gets to end its processes and tidy up. */
 const SHUTDOWN_GRACE_MS = 2000;
-const ORPHAN_CHECK_MS = 2000;
-
-/** Aborts when the client goes away, however it does. */
-function clientLifetime(): AbortSignal {
-  const lifetime = new AbortController();
-  const end = (): void => lifetime.abort();
-  setMaxListeners(0, lifetime.signal);
-  process.stdin.once("end", end).once("close", end);
-  process.stderr.on("error", end);
-  for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.once(signal, end);
-  // A killed host leaves stdin open if another of its children inherited the pipe.
-  const parent = process.ppid;
-  setInterval(() => process.ppid !== parent && end(), ORPHAN_CHECK_MS).unref();
-  return lifetime.signal;
-}
 
 /** Serves the tools on stdio until the client goes away. */
 export function runMcpServer(): void {
