@@ -1,3 +1,18 @@
+// Finds stated conventions, decisions and preferences with no model. A wrong standing fact does more harm than a
+// missed one, so whatever is asked, ordered, supposed, quoted or limited in time is set aside before cues are weighed.
+import { anyOf } from "./cue.ts";
+import {
+  ABOUT_THE_PROJECT,
+  ABOUT_THE_USER,
+  CORRECTION,
+  ENOUGH_EVIDENCE,
+  evidenceIn,
+  MEANT_TO_LAST,
+} from "./evidence.ts";
+import { type OwnLine, ownLines } from "./own-words.ts";
+import { TEMPORARY } from "./speech-acts.ts";
+import { type Statement, statementsBySentence } from "./statements.ts";
+
 export interface ExtractedFact {
   /** The user's own words, one fact. */
   text: string;
@@ -7,12 +22,72 @@ export interface ExtractedFact {
   corrects: boolean;
 }
 
+/** Past these, a prompt is a pasted document and a line is a dump. */
+const MAX_PROMPT_LENGTH = 50_000;
+const MAX_LINE_LENGTH = 2000;
+const MAX_FACT_BYTES = 480;
+const MIN_FACT_BYTES = 12;
+const MAX_FACTS = 12;
+
+const HEADS_RULES = anyOf(
+  "conventions?|rules|guidelines|standards|polic(?:y|ies)|preferences|decisions|decided|agreed|to (?:know|remember)|keep in mind|glossary|how we work",
+  "约定|规矩|规范|规则|原则|习惯|结论|注意事项|记住|记一下|术语",
+);
+/** Leans on the sentence before it, and means little alone. */
+const CONTINUES = anyOf(
+  "^(?:it|it's|they|that|that's|this|so|otherwise|sticking|staying|don't|do not|never|leave|no|not)",
+  "^(?:所以|不然|否则|因为|原因|它|别|不要|这是|这个坑)",
+);
+/** Announces a fact or a correction without giving it. */
+const ONLY_ANNOUNCES =
+  /[:：]$|^(?:scratch|forget|ignore|disregard|i was wrong|change of plan)[^,:;]*$|^[^，：]*(?:作废|说错了|不算数|更正一下)。?$/i;
+
+const fits = (text: string): boolean => Buffer.byteLength(text) <= MAX_FACT_BYTES;
+
+function isFact({ text, plain, isAside }: Statement, bias: number): boolean {
+  if (Buffer.byteLength(text) < MIN_FACT_BYTES || !fits(text) || ONLY_ANNOUNCES.test(plain)) return false;
+  return evidenceIn(plain) + bias - (isAside ? 0.5 : 0) >= ENOUGH_EVIDENCE;
+}
+
+function toFact({ text, plain }: Statement, corrects: boolean): ExtractedFact {
+  return { text, personal: ABOUT_THE_USER.test(plain) && !ABOUT_THE_PROJECT.test(plain), corrects };
+}
+
+function factsInLine(line: string, bias: number): ExtractedFact[] {
+  const facts: ExtractedFact[] = [];
+  let previous: ExtractedFact | undefined;
+  let announced: Statement | undefined;
+  for (const statements of statementsBySentence(line)) {
+    const before = previous;
+    previous = undefined;
+    for (const statement of statements) {
+      const joined = `${before?.text}${before?.text.endsWith("。") ? "" : " "}${statement.text}`;
+      if (before && !statement.isAside && CONTINUES.test(statement.plain) && !ABOUT_THE_PROJECT.test(statement.plain)) {
+        if (fits(joined)) before.text = joined;
+      } else if (isFact(statement, bias + (announced ? evidenceIn(announced.plain) : 0))) {
+        previous = toFact(statement, CORRECTION.test(statement.plain) || CORRECTION.test(announced?.plain ?? ""));
+        facts.push(previous);
+      }
+    }
+    announced = statements.find(({ plain }) => ONLY_ANNOUNCES.test(plain));
+  }
+  return facts;
+}
+
+/** A list takes its nature from the line above it: rules under "our conventions", steps under anything else. */
+function biasOf(line: OwnLine, heading: string): number {
+  if (!line.isListItem) return 0;
+  return (HEADS_RULES.test(heading) || MEANT_TO_LAST.test(heading)) && !TEMPORARY.test(heading) ? ENOUGH_EVIDENCE : -2;
+}
+
 export function extractFacts(prompt: string): ExtractedFact[] {
-  return prompt
-    .split(/(?<=[。！？]|[.!?]\s)|\n/)
-    .map((sentence) => sentence.trim())
-    .filter(
-      (sentence) => /from now on|always|never|we use|以后|一律|这个项目/i.test(sentence) && !/[?？]$/.test(sentence),
-    )
-    .map((text) => ({ text, personal: false, corrects: /instead|no longer|改用|改成/i.test(text) }));
+  if (prompt.length > MAX_PROMPT_LENGTH) return [];
+  const facts: ExtractedFact[] = [];
+  let heading = "";
+  for (const line of ownLines(prompt)) {
+    if (line.text.length > MAX_LINE_LENGTH) continue;
+    facts.push(...factsInLine(line.text, biasOf(line, heading)));
+    if (!line.isListItem) heading = line.text;
+  }
+  return facts.slice(0, MAX_FACTS);
 }

@@ -1,0 +1,59 @@
+import { MEANT_TO_LAST } from "./evidence.ts";
+import { withoutQuotations } from "./own-words.ts";
+import { isQuestion, isRequest, NOT_ASSERTED, TEMPORARY } from "./speech-acts.ts";
+
+/** A stretch of one sentence that asserts something. */
+export interface Statement {
+  /** As the user wrote it. */
+  text: string;
+  /** The same with quotations blanked out, for reading cues. */
+  plain: string;
+  /** It shares its sentence with a request or a question, and so may be only their reason. */
+  isAside: boolean;
+}
+
+const SENTENCE_END = /(?<=[。！？])|(?<=[.!?])(?<!\b(?:e\.g|i\.e|etc|vs)\.)(?=\s)/;
+const CLAUSE_END = /(?<=[，；：])|(?<=[,;:])(?=\s|[\u4e00-\u9fff])|(?= [-–—] )/;
+/** An order for all cases is a rule, not a piece of work. */
+const FOR_ALL_CASES = /\b(?:before|after) (?:every|each|any|you|\w+ing)\b|\b(?:everywhere|whenever)\b|一律/i;
+
+/** The clauses of a sentence that neither ask nor order, in unbroken runs of `[start, end]`. */
+function assertedRuns(plain: string): [number, number][] {
+  const runs: [number, number][] = [];
+  let start = 0;
+  let isRule = false;
+  for (const piece of plain.split(CLAUSE_END)) {
+    const clause = piece.replace(/^[\s\-–—]+/, "");
+    const end = start + piece.length;
+    isRule ||= MEANT_TO_LAST.test(clause);
+    if (!isQuestion(clause) && (isRule || FOR_ALL_CASES.test(clause) || !isRequest(clause))) {
+      const last = runs.at(-1);
+      if (last?.[1] === start) last[1] = end;
+      else runs.push([start, end]);
+    }
+    start = end;
+  }
+  return runs;
+}
+
+function statementsOf(sentence: string, plain: string): Statement[] {
+  const isMeantToLast = MEANT_TO_LAST.test(plain);
+  if (NOT_ASSERTED.test(plain) || (TEMPORARY.test(plain) && !isMeantToLast)) return [];
+  const trim = (text: string): string => text.replace(/^[\s\-–—]+|[\s,;，；]+$/g, "");
+  return assertedRuns(plain).map(([start, end]) => ({
+    text: trim(sentence.slice(start, end)),
+    plain: trim(plain.slice(start, end)),
+    isAside: end - start < plain.length,
+  }));
+}
+
+/** What each sentence of a line asserts, in order. */
+export function statementsBySentence(line: string): Statement[][] {
+  let start = 0;
+  return withoutQuotations(line)
+    .split(SENTENCE_END)
+    .map((plain) => {
+      start += plain.length;
+      return statementsOf(line.slice(start - plain.length, start), plain);
+    });
+}
