@@ -53,23 +53,31 @@ function toFact({ text, plain }: Statement, corrects: boolean): ExtractedFact {
   return { text, personal: ABOUT_THE_USER.test(plain) && !ABOUT_THE_PROJECT.test(plain), corrects };
 }
 
+function continues({ plain, isAside }: Statement): boolean {
+  return !isAside && CONTINUES.test(plain) && !ABOUT_THE_PROJECT.test(plain);
+}
+
+function extend(fact: ExtractedFact, { text }: Statement): void {
+  const longer = `${fact.text}${fact.text.endsWith("。") ? "" : " "}${text}`;
+  if (fits(longer)) fact.text = longer;
+}
+
 function factsInLine(line: string, bias: number): ExtractedFact[] {
   const facts: ExtractedFact[] = [];
   let previous: ExtractedFact | undefined;
-  let announced: Statement | undefined;
+  let announcement = "";
   for (const statements of statementsBySentence(line)) {
     const before = previous;
     previous = undefined;
     for (const statement of statements) {
-      const joined = `${before?.text}${before?.text.endsWith("。") ? "" : " "}${statement.text}`;
-      if (before && !statement.isAside && CONTINUES.test(statement.plain) && !ABOUT_THE_PROJECT.test(statement.plain)) {
-        if (fits(joined)) before.text = joined;
-      } else if (isFact(statement, bias + (announced ? evidenceIn(announced.plain) : 0))) {
-        previous = toFact(statement, CORRECTION.test(statement.plain) || CORRECTION.test(announced?.plain ?? ""));
+      if (before && continues(statement)) {
+        extend(before, statement);
+      } else if (isFact(statement, bias + evidenceIn(announcement))) {
+        previous = toFact(statement, CORRECTION.test(statement.plain) || CORRECTION.test(announcement));
         facts.push(previous);
       }
     }
-    announced = statements.find(({ plain }) => ONLY_ANNOUNCES.test(plain));
+    announcement = statements.find(({ plain }) => ONLY_ANNOUNCES.test(plain))?.plain ?? "";
   }
   return facts;
 }

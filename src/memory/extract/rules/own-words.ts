@@ -7,14 +7,14 @@ const PASTED_LINES = [
   /^\s*(?:>|\$ |PS |#|\/\/|\/\*|--|\+\+\+|@@|[|{}<[])/,
   /^(?: {4}|\t)/,
   /^\s*(?:\d{4}[-/]\d\d[-/]\d\d|\d\d:\d\d|at .*[:(]|File "|E {2})/,
-  /^\s*(?:npm |yarn |\w*(?:Error|Exception|Warning)\b|(?:error|warning|warn|fatal|hint|help|note|info)\b\S*:)/,
+  /^\s*(?:npm |yarn |[\w.]*(?:Error|Exception|Warning):|(?:error|warning|warn|fatal|hint|help|note|info)\b\S*:)/,
   /\b(?:ERROR|WARN|WARNING|INFO|DEBUG|FATAL|FAILED|FAIL|DEPRECATED)\b[\]:\s]/,
   /^\S+:\d+[:)]|[{};]\s*$/,
 ];
 
 /** Asks for work on the text that follows, which is therefore someone else's, or not meant. */
 const INTRODUCES_TEXT =
-  /\b(?:translate|summari[sz]e|proofread|rephrase|reword|paraphrase|polish|draft|reply to|says|said|wrote|reads|writes|this (?:e-?mail|message|comment|paragraph|text|post|ticket))\b[^:：]*[:：]|(?:翻译|翻成|译成|总结|润色|起草|改写|概括|回复|写着|写道|发来|发的|[^我]说|这段话|这句话)[^:：。]*[:：]/i;
+  /\b(?:translate|summari[sz]e|proofread|rephrase|reword|paraphrase|polish|draft|reply to|the ticket|says|said|wrote|reads|writes|this (?:e-?mail|message|comment|paragraph|text|post|ticket))\b[^:：]*[:：]|(?:翻译|翻成|译成|总结|润色|起草|改写|概括|回复|写着|写道|发来|发的|[^我]说|这段话|这句话|需求是)[^:：。]*[:：]/i;
 
 export interface OwnLine {
   text: string;
