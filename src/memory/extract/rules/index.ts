@@ -22,9 +22,8 @@ export interface ExtractedFact {
   corrects: boolean;
 }
 
-/** Past these, a prompt is a pasted document and a line is a dump. */
+/** A longer prompt is a pasted document. */
 const MAX_PROMPT_LENGTH = 50_000;
-const MAX_LINE_LENGTH = 2000;
 const MAX_FACT_BYTES = 480;
 const MIN_FACT_BYTES = 12;
 const MAX_FACTS = 12;
@@ -93,7 +92,6 @@ export function extractFacts(prompt: string): ExtractedFact[] {
   const facts: ExtractedFact[] = [];
   let heading = "";
   for (const line of ownLines(prompt)) {
-    if (line.text.length > MAX_LINE_LENGTH) continue;
     facts.push(...factsInLine(line.text, biasOf(line, heading)));
     if (!line.isListItem) heading = line.text;
   }

@@ -1,5 +1,7 @@
 // A prompt holds more than what the user says: pasted logs, code and other people's words state no rule of theirs.
 
+/** A longer line is a dump. */
+const MAX_LINE_LENGTH = 2000;
 const FENCED_BLOCK = /^[ \t]*(```|~~~)[\s\S]*?(?:^[ \t]*\1|$(?![\s\S]))/gm;
 const TAGGED_BLOCK = /<([a-z][\w-]*)>[\s\S]*?<\/\1>/g;
 const LIST_MARKER = /^\s*(?:[-*•]\s+|\d{1,2}(?:[.)]\s+|[、）])|[（(]\d{1,2}[)）]\s*)/;
@@ -26,7 +28,7 @@ export function ownLines(prompt: string): OwnLine[] {
   const lines: OwnLine[] = [];
   for (const line of prompt.replace(FENCED_BLOCK, "").replace(TAGGED_BLOCK, "").split(/\r?\n/)) {
     const text = line.replace(LIST_MARKER, "");
-    if (!text.trim() || PASTED_LINES.some((pattern) => pattern.test(text))) continue;
+    if (!text.trim() || text.length > MAX_LINE_LENGTH || PASTED_LINES.some((pattern) => pattern.test(text))) continue;
     const introduction = /\b(?:I|we) said\b/i.test(text) ? null : INTRODUCES_TEXT.exec(text);
     lines.push({ text: introduction ? text.slice(0, introduction.index) : text.trim(), isListItem: text !== line });
     if (introduction) break;
