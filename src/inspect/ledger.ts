@@ -3,13 +3,12 @@ import { Balance, type BookedSize, type Scale } from "./balance.ts";
 import { CATEGORIES, isConversation, noTokens, type TokensByCategory } from "./categories.ts";
 import { type Arrivals, estimateFor, expectArrivals, shareGrowth, sizesOf, tokensIn } from "./growth.ts";
 import type { Item, ModelRequest, Timeline } from "./timeline.ts";
+import type { Basis } from "./views.ts";
 
 /** The estimate is trusted as if this many tokens had already confirmed it. */
 const PRIOR_TOKENS = 2000;
 /** How far an estimate may be off without meaning that anything else has changed. */
 const ESTIMATE_ERROR = 0.35;
-
-export type Basis = "measured" | "estimated";
 
 /** The account of one request. `categories` adds up to `inputTokens`. */
 export interface LedgerEntry {
@@ -53,6 +52,10 @@ export class Ledger {
   /** Accounts for the requests that have been added since the last call. */
   catchUp(): void {
     for (const request of this.#timeline.requests.slice(this.entries.length)) this.#post(request);
+  }
+
+  entryOf(request: ModelRequest): LedgerEntry {
+    return this.entries[request.index] as LedgerEntry;
   }
 
   /** Undefined for an item that no request with a reported total has carried. */

@@ -44,6 +44,7 @@ export class TimelineBuilder {
   readonly #tools = new Map<string, Item>();
   readonly #gaps = new Map<string, Item>();
   readonly #mcpTools = new Set<string>();
+  #earlierItems = 0;
   #turn = 0;
   #prompted = true;
 
@@ -126,6 +127,14 @@ export class TimelineBuilder {
     for (const name of fresh) this.#mcpTools.add(name);
     const servers = [...new Set(fresh.flatMap((name) => mcpServerOf(name) ?? []))];
     this.event({ kind: "mcpRegistration", toolCount: fresh.length, servers });
+  }
+
+  /** Says that all so far was inherited from another session. Call it only before the first request. */
+  markEarlier(): void {
+    const { items, events } = this.timeline;
+    for (const item of items.slice(this.#earlierItems)) item.earlier = true;
+    this.#earlierItems = items.length;
+    events.length = 0;
   }
 
   /** Makes the next request open a turn. Adding a `user` item does this by itself. */

@@ -54,7 +54,7 @@ export interface Item {
   /** The id of the item whose place this one took. */
   readonly replaces: number | undefined;
   /** It was there before the record begins, as in a fork, so its entry is not known. */
-  readonly earlier: boolean;
+  earlier: boolean;
   /** The setting that would have kept an `unrecorded` item. */
   readonly remedy: string | undefined;
 }

@@ -1,0 +1,157 @@
+import { asObject, asString, type JsonObject } from "../../../base/json.ts";
+import { type ContextEvent, type Item, type ModelRequest, type Timeline, textOf } from "../../../inspect/timeline.ts";
+import { SUMMARY_LABEL, TimelineBuilder } from "../../../inspect/timeline-builder.ts";
+import { asCount, asStrings, asTime } from "../../sessions/json.ts";
+import type { Line } from "../../sessions/json-lines.ts";
+import { Branches } from "./branches.ts";
+import { COMMAND_LABEL, type Piece, piecesOf, textOfPiece } from "./pieces.ts";
+import { Shapes } from "./shapes.ts";
+import { fullerUsage, usageOf } from "./usage.ts";
+
+/** The host's own error messages are written as replies from this model. They were never sent or paid for. */
+const SYNTHETIC_MODEL = "<synthetic>";
+const CLEARED_RESULT = "[Old tool result content cleared]";
+
+/** Says whether a reply was paid for in another file, and only copied into this one. */
+export type CopyTest = (row: JsonObject, hasLostItsRequest: boolean) => boolean;
+
+interface Reply {
+  /** Undefined for a copy. */
+  request: ModelRequest | undefined;
+  items: Item[];
+}
+
+/** The rows of one agent, main or sub, as a timeline. */
+export class Conversation {
+  readonly #builder = new TimelineBuilder();
+  readonly #branches = new Branches(this.#builder);
+  readonly #shapes = new Shapes(this.#builder);
+  readonly #replies = new Map<string, Reply>();
+  readonly #messageIds = new Set<unknown>();
+  readonly #isCopy: CopyTest;
+  #awaitingSummary: Extract<ContextEvent, { kind: "compaction" }> | undefined;
+
+  constructor(isCopy: CopyTest) {
+    this.#isCopy = isCopy;
+  }
+
+  get timeline(): Timeline {
+    return this.#builder.timeline;
+  }
+
+  /** The time of the latest row. */
+  get time(): number | undefined {
+    return this.#builder.time;
+  }
+
+  hasRow(uuid: unknown): boolean {
+    return this.#branches.has(uuid);
+  }
+
+  hasReply(messageId: unknown): boolean {
+    return messageId !== undefined && this.#messageIds.has(messageId);
+  }
+
+  read(row: JsonObject, line: Line): void {
+    if (row.type === "api-request-shape") this.#shapes.readShape(row);
+    else if (row.type === "api-request") this.#shapes.readRequest(row);
+    else if (row.type === "assistant" || !this.hasRow(row.uuid)) this.#readTreeRow(row, line);
+  }
+
+  #readTreeRow(row: JsonObject, line: Line): void {
+    const firstItem = this.timeline.items.length;
+    const pieces = piecesOf(row);
+    this.#builder.time = asTime(row.timestamp) ?? this.#builder.time;
+    if (row.type === "assistant") this.#readReply(row, pieces, line);
+    else if (row.type === "system") this.#readSystem(row);
+    else this.#readInput(row, pieces, line);
+    const isSideRow =
+      row.subtype !== "compact_boundary" &&
+      pieces.every((piece) => piece.category === "injected" && piece.label !== SUMMARY_LABEL);
+    if (!this.hasRow(row.uuid)) this.#branches.add(row, firstItem, isSideRow);
+  }
+
+  #readReply(row: JsonObject, pieces: Piece[], line: Line): void {
+    const message = asObject(row.message);
+    if (message.model === SYNTHETIC_MODEL) return;
+    const key = `${message.id ?? row.uuid ?? this.#replies.size}:${row.requestId ?? ""}`;
+    const reply = this.#replies.get(key) ?? this.#startReply(row, message);
+    this.#replies.set(key, reply);
+    const { request, items } = reply;
+    if (request) {
+      request.usage = fullerUsage(request.usage, usageOf(message));
+      if (typeof row.costUSD === "number") request.costUsd = row.costUSD;
+    }
+    if (this.hasRow(row.uuid)) return;
+    const earlierRows = [...items];
+    pieces.forEach((piece, part) => {
+      if (earlierRows.some((item) => isRepeatOf(item, piece))) return;
+      piece.replyTo = piece.category === "toolResults" ? undefined : request?.index;
+      piece.earlier = request === undefined;
+      items.push(this.#add(piece, line, part));
+    });
+  }
+
+  #startReply(row: JsonObject, message: JsonObject): Reply {
+    this.#messageIds.add(message.id);
+    const hasLostItsRequest = row.requestRef !== undefined && !this.#shapes.hasRequest(row.requestRef);
+    if (this.timeline.requests.length === 0 && this.#isCopy(row, hasLostItsRequest)) {
+      this.#builder.markEarlier();
+      return { request: undefined, items: [] };
+    }
+    this.#shapes.apply(row.requestRef);
+    return { request: this.#builder.request({ model: asString(message.model) ?? "" }), items: [] };
+  }
+
+  #readInput(row: JsonObject, pieces: Piece[], line: Line): void {
+    const attachment = asObject(row.attachment);
+    if (attachment.type === "deferred_tools_delta") this.#shapes.readDeferredTools(attachment);
+    const has = (category: Piece["category"]): boolean => pieces.some((piece) => piece.category === category);
+    if (row.type === "user" && has("user") && !has("toolResults")) this.#branches.beforePrompt(row);
+    // The oldest versions write a summary with no boundary before it.
+    if (row.isCompactSummary === true && !this.#awaitingSummary && this.timeline.context.size > 0) this.#compact({});
+    pieces.forEach((piece, part) => {
+      const item = this.#add(piece, line, part);
+      for (const name of piece.loads ?? []) this.#shapes.noteLoaded(name, item.id);
+      if (piece.label === COMMAND_LABEL) this.#builder.startTurn();
+      if (piece.label === SUMMARY_LABEL && this.#awaitingSummary) this.#awaitingSummary.item ??= item.id;
+    });
+    if (row.isCompactSummary === true) this.#awaitingSummary = undefined;
+  }
+
+  #readSystem(row: JsonObject): void {
+    if (row.subtype === "compact_boundary") this.#compact(asObject(row.compactMetadata));
+    const cleared = new Set(asStrings(asObject(row.microcompactMetadata).compactedToolIds));
+    if (cleared.size === 0) return;
+    for (const id of this.#builder.conversation()) {
+      const { category, label, callId = "", body } = this.timeline.items[id] as Item;
+      if (category !== "toolResults" || !cleared.has(callId) || body === CLEARED_RESULT) continue;
+      this.#builder.add({ category, label, callId, text: CLEARED_RESULT }, id);
+    }
+  }
+
+  #compact(metadata: JsonObject): void {
+    const keptRows = asStrings(asObject(metadata.preservedMessages).uuids);
+    const keptRun = asObject(metadata.preservedSegment);
+    const facts = {
+      status: "completed",
+      trigger: asString(metadata.trigger),
+      durationMs: asCount(metadata.durationMs),
+      tokensBefore: asCount(metadata.preTokens),
+      tokensAfter: asCount(metadata.postTokens),
+    } as const;
+    this.#awaitingSummary = this.#builder.compact(facts, this.#branches.itemsOf(keptRows, keptRun));
+    this.#branches.startStretch([...keptRows, keptRun.tailUuid]);
+  }
+
+  #add(piece: Piece, line: Line, part: number): Item {
+    piece.body = line.body(textOfPiece, part);
+    return this.#builder.add(piece);
+  }
+}
+
+/** Behind some gateways, each row of a reply repeats the blocks before it. */
+function isRepeatOf(item: Item, piece: Piece): boolean {
+  if (item.category !== piece.category || piece.withheld) return false;
+  return piece.callId ? item.callId === piece.callId : textOf(item) === piece.text;
+}

@@ -1,0 +1,70 @@
+// Where Claude Code keeps transcripts, now and in older versions.
+import { basename, dirname, join } from "node:path";
+import { resolveUserPath, userHome } from "../../../base/environment.ts";
+import { asString } from "../../../base/json.ts";
+import { entriesOf } from "../../sessions/files.ts";
+import { peekStart } from "../../sessions/json-lines.ts";
+import type { SessionPlace } from "../../sessions/reader.ts";
+
+export const EXTENSION = ".jsonl";
+const AGENT_PREFIX = "agent-";
+
+/** The folders that hold one folder of transcripts for each project. */
+export function projectsFolders({ env, root }: SessionPlace): string[] {
+  const home = userHome(env);
+  const chosen = root ?? env.CLAUDE_CONFIG_DIR;
+  // A few releases in 2025 used the XDG folder.
+  const roots = chosen
+    ? [resolveUserPath(chosen, ".", env)]
+    : [join(home, ".claude"), join(env.XDG_CONFIG_HOME || join(home, ".config"), "claude")];
+  return roots.map((folder) => (basename(folder) === "projects" ? folder : join(folder, "projects")));
+}
+
+export function projectFolders(place: SessionPlace): string[] {
+  return projectsFolders(place).flatMap((projects) => entriesOf(projects).map((entry) => join(projects, entry.name)));
+}
+
+export function isAgentFile(name: string): boolean {
+  return name.startsWith(AGENT_PREFIX) && name.endsWith(EXTENSION);
+}
+
+export function agentIdOf(path: string): string {
+  return basename(path, EXTENSION).slice(AGENT_PREFIX.length);
+}
+
+export function transcriptsIn(folder: string): string[] {
+  const names = entriesOf(folder).map((entry) => entry.name);
+  return names.filter((name) => name.endsWith(EXTENSION) && !isAgentFile(name)).map((name) => join(folder, name));
+}
+
+/** Finds the files of one session's subagents, as they appear. */
+export class AgentFiles {
+  readonly #folder: string;
+  readonly #sessionId: string;
+  /** Versions around 2.0 put every session's agents beside the transcripts; only a file's rows say whose it is. */
+  readonly #ownerOf = new Map<string, string>();
+
+  constructor(transcriptPath: string) {
+    this.#folder = dirname(transcriptPath);
+    this.#sessionId = basename(transcriptPath, EXTENSION);
+  }
+
+  list(): string[] {
+    const beside = entriesOf(this.#folder).filter((entry) => isAgentFile(entry.name));
+    const owned = beside.map((entry) => join(this.#folder, entry.name)).filter((path) => this.#owns(path));
+    return [...agentFilesBelow(join(this.#folder, this.#sessionId, "subagents")), ...owned];
+  }
+
+  #owns(path: string): boolean {
+    const owner = this.#ownerOf.get(path) ?? peekStart(path, (row) => asString(row.sessionId));
+    if (owner !== undefined) this.#ownerOf.set(path, owner);
+    return owner === this.#sessionId;
+  }
+}
+
+function agentFilesBelow(folder: string): string[] {
+  return entriesOf(folder).flatMap((entry) => {
+    if (entry.isDirectory()) return agentFilesBelow(join(folder, entry.name));
+    return isAgentFile(entry.name) ? [join(folder, entry.name)] : [];
+  });
+}

@@ -1,0 +1,93 @@
+import { describeError } from "../../../base/errors.ts";
+import { asString } from "../../../base/json.ts";
+import type { AuxiliaryCall, Subagent, Timeline } from "../../../inspect/timeline.ts";
+import { readBytes } from "../../sessions/files.ts";
+import { FollowedFile } from "../../sessions/follow.ts";
+import { parseObject } from "../../sessions/json.ts";
+import type { OpenSession } from "../../sessions/reader.ts";
+import { copiedFromSibling } from "./forks.ts";
+import { AgentFiles, agentIdOf, EXTENSION } from "./layout.ts";
+import { copiedFrom, Transcript } from "./transcript.ts";
+import { unlistedCalls } from "./usage.ts";
+
+const META_BYTES = 16 << 10;
+/** Some versions run their own chores as agents, with ids such as `acompact-1f2e3d`. */
+const CHORES: readonly (readonly [string, string])[] = [
+  ["acompact-", "compaction"],
+  ["aprompt_suggestion-", "suggestion"],
+];
+
+/** A transcript and the files of its subagents, followed together. */
+export class ClaudeSession implements OpenSession {
+  readonly #main: FollowedFile<Transcript>;
+  readonly #agentFiles: AgentFiles;
+  readonly #agents = new Map<string, { file: FollowedFile<Transcript>; label?: string; callId?: string }>();
+
+  constructor(path: string) {
+    this.#main = new FollowedFile(path, () => new Transcript(path, copiedFromSibling(path)));
+    this.#agentFiles = new AgentFiles(path);
+    this.#refreshAgents();
+    this.#gather();
+  }
+
+  get timeline(): Timeline {
+    return this.#main.timeline;
+  }
+
+  refresh(): boolean {
+    const changes = [this.#main.refresh(), this.#refreshAgents()];
+    if (changes.includes(true)) this.#gather();
+    return changes.includes(true);
+  }
+
+  #refreshAgents(): boolean {
+    const changes = this.#agentFiles.list().map((path) => this.#agents.get(agentIdOf(path))?.file.refresh() ?? this.#open(path));
+    return changes.includes(true);
+  }
+
+  #open(path: string): boolean {
+    const id = agentIdOf(path);
+    try {
+      const file = new FollowedFile(path, () => new Transcript(path, copiedFrom(this.#main.parser.main)));
+      const meta = parseObject(readBytes(`${path.slice(0, -EXTENSION.length)}.meta.json`, 0, META_BYTES).toString());
+      const label = [meta?.agentType, meta?.description].filter(asString).join(": ");
+      this.#agents.set(id, { file, label, callId: asString(meta?.toolUseId) });
+      this.timeline.notices.delete(`subagent:${id}`);
+      return true;
+    } catch (error) {
+      // The parent is worth showing without it.
+      this.timeline.notices.set(`subagent:${id}`, describeError(error));
+      return false;
+    }
+  }
+
+  #gather(): void {
+    const { subagents, auxiliary, requests } = this.timeline;
+    subagents.length = 0;
+    auxiliary.length = 0;
+    for (const agent of this.#everyAgent()) {
+      const purpose = CHORES.find(([prefix]) => agent.id.startsWith(prefix))?.[1];
+      if (!purpose) subagents.push(agent);
+      else auxiliary.push(...agent.timeline.requests.map(({ model, time, usage }): AuxiliaryCall => ({ purpose, model, time, usage })));
+    }
+    const { costState } = this.#main.parser;
+    if (!costState) return;
+    const calls = [...requests, ...auxiliary, ...subagents.flatMap((agent) => agent.timeline.requests)];
+    const counted = calls.filter((call) => (call.time ?? 0) <= (costState.time ?? Infinity));
+    // A fork's totals may carry on from its parent's.
+    if (!this.timeline.items[0]?.earlier) auxiliary.push(...unlistedCalls(costState.row, counted));
+  }
+
+  #everyAgent(): Subagent[] {
+    const agents = new Map<string, Subagent>();
+    for (const [id, { conversation, callId }] of this.#main.parser.inlineAgents) {
+      agents.set(id, { id, label: "", callId, timeline: conversation.timeline });
+    }
+    // An agent's own file is fuller than the progress rows that repeat it.
+    for (const [id, { file, label = "", callId }] of this.#agents) {
+      agents.set(id, { id, label, callId: callId ?? agents.get(id)?.callId, timeline: file.timeline });
+    }
+    const startOf = (agent: Subagent): number => agent.timeline.requests[0]?.time ?? Number.MAX_SAFE_INTEGER;
+    return [...agents.values()].sort((a, b) => startOf(a) - startOf(b));
+  }
+}

@@ -1,0 +1,76 @@
+import { basename } from "node:path";
+import { asObject, asString, type JsonObject } from "../../../base/json.ts";
+import type { Timeline } from "../../../inspect/timeline.ts";
+import { noteUnknownType, type RecordParser } from "../../sessions/follow.ts";
+import type { Line } from "../../sessions/json-lines.ts";
+import { Conversation, type CopyTest } from "./conversation.ts";
+import { isAgentFile } from "./layout.ts";
+import { nestedRow } from "./pieces.ts";
+import { givenTitle } from "./title.ts";
+
+const CONVERSATION_ROWS = new Set(["user", "assistant", "attachment", "system", "progress", "api-request", "api-request-shape"]);
+/** Bookkeeping, or text that other rows already hold. */
+const OTHER_ROWS = new Set([
+  ...["api-request-blob", "cost-state", "queue-operation", "last-prompt", "tools-used", "mode", "atis-latch", "summary"],
+  ...["custom-title", "ai-title", "tag", "agent-name", "agent-color", "agent-setting", "permission-mode", "pr-link"],
+  ...["file-history-snapshot", "file-history-delta", "attribution-snapshot", "worktree-state", "bridge-session"],
+]);
+
+/** One file: its own conversation, and the subagents that older versions wrote into it. */
+export class Transcript implements RecordParser {
+  readonly main: Conversation;
+  /** By agent id, or by the id of the first row where there is none. */
+  readonly inlineAgents = new Map<string, { conversation: Conversation; callId: string | undefined }>();
+  /** The host's running totals, and the time that they were written. */
+  costState: { row: JsonObject; time: number | undefined } | undefined;
+  readonly #isAgentFile: boolean;
+  readonly #agentOfRow = new Map<unknown, string>();
+  #hasCustomTitle = false;
+
+  constructor(path: string, isCopy: CopyTest) {
+    this.main = new Conversation(isCopy);
+    this.#isAgentFile = isAgentFile(basename(path));
+  }
+
+  get timeline(): Timeline {
+    return this.main.timeline;
+  }
+
+  read(row: JsonObject, line: Line): void {
+    const type = asString(row.type) ?? "";
+    if (!CONVERSATION_ROWS.has(type)) {
+      this.#readOther(row, type);
+      return;
+    }
+    this.timeline.cwd ??= asString(row.cwd);
+    const nested = nestedRow(row);
+    if (nested) this.#agent(String(asObject(row.data).agentId), asString(row.parentToolUseID)).read(nested, line);
+    if (row.isSidechain === true && !this.#isAgentFile) this.#agent(this.#agentIdOf(row)).read(row, line);
+    else this.main.read(row, line);
+  }
+
+  #readOther(row: JsonObject, type: string): void {
+    if (!OTHER_ROWS.has(type)) noteUnknownType(this.timeline, row.type);
+    if (type === "cost-state") this.costState = { row, time: this.main.time };
+    if (this.#hasCustomTitle && type !== "custom-title") return;
+    this.#hasCustomTitle ||= type === "custom-title";
+    this.timeline.title = givenTitle(row) ?? this.timeline.title;
+  }
+
+  #agentIdOf(row: JsonObject): string {
+    const id = asString(row.agentId) ?? this.#agentOfRow.get(row.parentUuid) ?? String(row.uuid);
+    this.#agentOfRow.set(row.uuid, id);
+    return id;
+  }
+
+  #agent(id: string, callId?: string): Conversation {
+    const agent = this.inlineAgents.get(id) ?? { conversation: new Conversation(copiedFrom(this.main)), callId };
+    this.inlineAgents.set(id, agent);
+    return agent.conversation;
+  }
+}
+
+/** A side question or a summary starts with a replay of its parent's replies, usage and all. */
+export function copiedFrom(parent: Conversation): CopyTest {
+  return (row) => parent.hasReply(asObject(row.message).id);
+}
