@@ -42,7 +42,12 @@ export function itemWithId({ timeline }: Analysis, id: number): Item {
 }
 
 /** The entry that a person asked for by its number, in a list numbered from `first`. */
-export function entryNumbered<Entry>(list: readonly Entry[], number: number, first: number, [english, chinese]: [string, string]): Entry {
+export function entryNumbered<Entry>(
+  list: readonly Entry[],
+  number: number,
+  first: number,
+  [english, chinese]: [string, string],
+): Entry {
   const entry = list[number - first];
   if (entry !== undefined) return entry;
   const last = first + list.length - 1;

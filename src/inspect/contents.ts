@@ -60,7 +60,11 @@ export function placeOf({ items }: Timeline, item: Item): number {
 export function contentsOf(analysis: Analysis, step: number): ItemView[] {
   const { ledger } = analysis;
   const { categories, unexplainedTokens, scale } = ledger.entryOf(requestAt(analysis, step));
-  const rows = itemsCarried(analysis, step).map((item) => ({ item, size: ledger.sizeOf(item), view: itemView(analysis, item) }));
+  const rows = itemsCarried(analysis, step).map((item) => ({
+    item,
+    size: ledger.sizeOf(item),
+    view: itemView(analysis, item),
+  }));
   let unclaimed = unexplainedTokens;
   for (const category of CATEGORIES) {
     const own = rows.filter(({ item }) => item.category === category);

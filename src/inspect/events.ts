@@ -5,7 +5,9 @@ import type { Basis, EventDetail, EventView } from "./views.ts";
 
 /** The events that affected `fromStep` or a later request. */
 export function eventViews(analysis: Analysis, fromStep = 1): EventView[] {
-  return analysis.timeline.events.flatMap((event, at) => (event.request + 1 >= fromStep ? eventView(analysis, event, at + 1) : []));
+  return analysis.timeline.events.flatMap((event, at) =>
+    event.request + 1 >= fromStep ? eventView(analysis, event, at + 1) : [],
+  );
 }
 
 export function eventDetail(analysis: Analysis, id: number): EventDetail {
@@ -59,6 +61,11 @@ function sizesAround(
 ): { tokensBefore: number | null; tokensAfter: number | null; basis: Basis } {
   const before = timeline.requests[event.request - 1]?.usage?.inputTokens;
   const after = timeline.requests[event.request]?.usage?.inputTokens;
-  if (before && after && event.status === "completed") return { tokensBefore: before, tokensAfter: after, basis: "measured" };
-  return { tokensBefore: event.tokensBefore ?? before ?? null, tokensAfter: event.tokensAfter ?? null, basis: "estimated" };
+  if (before && after && event.status === "completed")
+    return { tokensBefore: before, tokensAfter: after, basis: "measured" };
+  return {
+    tokensBefore: event.tokensBefore ?? before ?? null,
+    tokensAfter: event.tokensAfter ?? null,
+    basis: "estimated",
+  };
 }

@@ -48,7 +48,13 @@ export class Prices {
     if (call.costUsd !== undefined && !ownEntry(this.#overrides.prices, call.model)) return call.costUsd;
     const rates = call.usage && this.ratesOf(call);
     if (!call.usage || !rates) return undefined;
-    const { inputTokens, outputTokens, cacheReadTokens = 0, cacheWriteTokens = 0, longCacheWriteTokens = 0 } = call.usage;
+    const {
+      inputTokens,
+      outputTokens,
+      cacheReadTokens = 0,
+      cacheWriteTokens = 0,
+      longCacheWriteTokens = 0,
+    } = call.usage;
     const cost =
       Math.max(0, inputTokens - cacheReadTokens - cacheWriteTokens) * rates.input +
       cacheReadTokens * rates.cacheRead +

@@ -16,7 +16,8 @@ function changesSince(analysis: Analysis, sinceStep: number | null, request: Req
   const before = sinceStep === null ? undefined : analysis.ledger.entryOf(requestAt(analysis, sinceStep));
   const earlierItems = sinceStep === null ? [] : contentsOf(analysis, sinceStep);
   const categories = noTokens();
-  for (const category of CATEGORIES) categories[category] = request.categories[category] - (before?.categories[category] ?? 0);
+  for (const category of CATEGORIES)
+    categories[category] = request.categories[category] - (before?.categories[category] ?? 0);
 
   const placeOfView = (view: ItemView): number => placeOf(analysis.timeline, itemWithId(analysis, view.id));
   const removed = new Map(without(earlierItems, items).map((view) => [placeOfView(view), view]));

@@ -35,13 +35,18 @@ function titleOf({ title, items }: Timeline): string | undefined {
 
 function subagentViews({ timeline, prices }: Analysis): SubagentView[] {
   if (timeline.subagents.length === 0) return [];
-  const calls = new Map(timeline.items.filter((item) => item.category === "toolCalls").map((item) => [item.callId, item.id]));
+  const calls = new Map(
+    timeline.items.filter((item) => item.category === "toolCalls").map((item) => [item.callId, item.id]),
+  );
   return timeline.subagents.map((agent) => ({
     id: agent.id,
     label: agent.label || (titleOf(agent.timeline) ?? ""),
     callItem: agent.callId === undefined ? null : (calls.get(agent.callId) ?? null),
     usage: totalling(prices)(everyCall(agent.timeline)),
-    peakInputTokens: agent.timeline.requests.reduce((peak, request) => Math.max(peak, request.usage?.inputTokens ?? 0), 0),
+    peakInputTokens: agent.timeline.requests.reduce(
+      (peak, request) => Math.max(peak, request.usage?.inputTokens ?? 0),
+      0,
+    ),
   }));
 }
 

@@ -14,7 +14,8 @@ export function toolViews(analysis: Analysis): ToolView[] {
   };
   for (const name of deferredTools) toolNamed(name);
   for (const item of items) {
-    const isToolItem = item.category === "toolDefinitions" || item.category === "toolCalls" || item.callItem !== undefined;
+    const isToolItem =
+      item.category === "toolDefinitions" || item.category === "toolCalls" || item.callItem !== undefined;
     if (isToolItem) tally(analysis, toolNamed(item.label), item);
   }
   for (const [name, calls] of innerCalls) toolNamed(name).innerCalls = calls;

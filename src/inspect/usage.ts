@@ -22,7 +22,11 @@ export function usageView({ timeline, prices }: Analysis): UsageView {
 }
 
 export function everyCall(timeline: Timeline): ModelCall[] {
-  return [...timeline.requests, ...timeline.auxiliary, ...timeline.subagents.flatMap((agent) => everyCall(agent.timeline))];
+  return [
+    ...timeline.requests,
+    ...timeline.auxiliary,
+    ...timeline.subagents.flatMap((agent) => everyCall(agent.timeline)),
+  ];
 }
 
 /** A function that adds calls up, and prices each only once however many totals it is in. */
@@ -53,7 +57,8 @@ function noUsage(requests: number): UsageTotals {
 }
 
 function addCall(totals: UsageTotals, { usage }: ModelCall, costUsd: number | undefined): void {
-  const plus = (sum: number | null, more: number | undefined): number | null => (more === undefined ? sum : (sum ?? 0) + more);
+  const plus = (sum: number | null, more: number | undefined): number | null =>
+    more === undefined ? sum : (sum ?? 0) + more;
   totals.costUsd = plus(totals.costUsd, costUsd);
   if (costUsd === undefined) totals.unpricedRequests++;
   if (!usage) {

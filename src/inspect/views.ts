@@ -32,14 +32,7 @@ export interface RequestView extends Mark {
 }
 
 export type CacheBreakCause =
-  | "modelSwitch"
-  | "compaction"
-  | "rewind"
-  | "toolsChanged"
-  | "systemChanged"
-  | "historyChanged"
-  | "idle"
-  | "unknown";
+  "modelSwitch" | "compaction" | "rewind" | "toolsChanged" | "systemChanged" | "historyChanged" | "idle" | "unknown";
 
 export interface CacheBreak {
   /** Tokens that the request before had sent too, and that were not read from the cache. */

@@ -90,7 +90,9 @@ export class Branches {
   }
 
   #conversationAt({ stretch, end }: Position): number[] {
-    const added = this.#builder.timeline.items.slice(stretch.firstItem, end).filter((item) => isConversation(item.category));
+    const added = this.#builder.timeline.items
+      .slice(stretch.firstItem, end)
+      .filter((item) => isConversation(item.category));
     const replaced = new Set(added.map((item) => item.replaces));
     return [...stretch.base, ...added.map((item) => item.id)].filter((id) => !replaced.has(id));
   }

@@ -83,7 +83,9 @@ function hostLabel(text: string, row: JsonObject): string | undefined {
 
 function resultPieces(block: JsonObject): Piece[] {
   const blocks = blocksOf(block.content);
-  const shown = blocks.map((part) => (part.type === "tool_reference" ? JSON.stringify(part) : (asString(part.text) ?? "")));
+  const shown = blocks.map((part) =>
+    part.type === "tool_reference" ? JSON.stringify(part) : (asString(part.text) ?? ""),
+  );
   const { text, reminders } = splitReminders(shown.join("\n"));
   const result: Piece = {
     category: "toolResults",

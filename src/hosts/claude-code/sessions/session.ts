@@ -41,7 +41,9 @@ export class ClaudeSession implements OpenSession {
   }
 
   #refreshAgents(): boolean {
-    const changes = this.#agentFiles.list().map((path) => this.#agents.get(agentIdOf(path))?.file.refresh() ?? this.#open(path));
+    const changes = this.#agentFiles
+      .list()
+      .map((path) => this.#agents.get(agentIdOf(path))?.file.refresh() ?? this.#open(path));
     return changes.includes(true);
   }
 
@@ -68,7 +70,10 @@ export class ClaudeSession implements OpenSession {
     for (const agent of this.#everyAgent()) {
       const purpose = CHORES.find(([prefix]) => agent.id.startsWith(prefix))?.[1];
       if (!purpose) subagents.push(agent);
-      else auxiliary.push(...agent.timeline.requests.map(({ model, time, usage }): AuxiliaryCall => ({ purpose, model, time, usage })));
+      else
+        auxiliary.push(
+          ...agent.timeline.requests.map(({ model, time, usage }): AuxiliaryCall => ({ purpose, model, time, usage })),
+        );
     }
     const { costState } = this.#main.parser;
     if (!costState) return;

@@ -29,7 +29,8 @@ export class Shapes {
 
   readShape(row: JsonObject): void {
     const { system, tools } = asObject(row.shape);
-    const texts = typeof system === "string" ? [system] : asObjects(system).flatMap((block) => asString(block.text) ?? []);
+    const texts =
+      typeof system === "string" ? [system] : asObjects(system).flatMap((block) => asString(block.text) ?? []);
     this.#latest = {
       system: texts.filter((text) => !text.startsWith(BILLING_HEADER)),
       tools: asObjects(tools).map((tool) => ({

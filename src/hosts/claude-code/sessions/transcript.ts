@@ -8,10 +8,27 @@ import { isAgentFile } from "./layout.ts";
 import { nestedRow } from "./pieces.ts";
 import { givenTitle } from "./title.ts";
 
-const CONVERSATION_ROWS = new Set(["user", "assistant", "attachment", "system", "progress", "api-request", "api-request-shape"]);
+const CONVERSATION_ROWS = new Set([
+  "user",
+  "assistant",
+  "attachment",
+  "system",
+  "progress",
+  "api-request",
+  "api-request-shape",
+]);
 /** Bookkeeping, or text that other rows already hold. */
 const OTHER_ROWS = new Set([
-  ...["api-request-blob", "cost-state", "queue-operation", "last-prompt", "tools-used", "mode", "atis-latch", "summary"],
+  ...[
+    "api-request-blob",
+    "cost-state",
+    "queue-operation",
+    "last-prompt",
+    "tools-used",
+    "mode",
+    "atis-latch",
+    "summary",
+  ],
   ...["custom-title", "ai-title", "tag", "agent-name", "agent-color", "agent-setting", "permission-mode", "pr-link"],
   ...["file-history-snapshot", "file-history-delta", "attribution-snapshot", "worktree-state", "bridge-session"],
 ]);

@@ -36,7 +36,8 @@ export function unlistedCalls(costState: JsonObject, listed: readonly ModelCall[
     const totals = asObject(value);
     // The totals name a model with its options, as in `claude-opus-4-6[1m]`; replies name it alone.
     const usages = listed.flatMap((call) => (call.model === model.replace(/\[.*\]$/, "") && call.usage) || []);
-    const beyond = (total: number, key: keyof Usage): number => usages.reduce((rest, usage) => rest - (usage[key] ?? 0), total);
+    const beyond = (total: number, key: keyof Usage): number =>
+      usages.reduce((rest, usage) => rest - (usage[key] ?? 0), total);
     const count = (key: string): number => asCount(totals[key]) ?? 0;
     const [read, written] = [count("cacheReadInputTokens"), count("cacheCreationInputTokens")];
     const usage = {

@@ -1,0 +1,180 @@
+import { tr } from "../../base/language.ts";
+import type { SessionRef } from "../../hosts/sessions/reader.ts";
+import { type Analysis, analyse } from "../../inspect/analysis.ts";
+import { eventDetail, eventViews } from "../../inspect/events.ts";
+import { requestDetail } from "../../inspect/request-detail.ts";
+import { searchContext } from "../../inspect/search.ts";
+import { noticesOf, summarise } from "../../inspect/summary.ts";
+import { serverViews, toolViews } from "../../inspect/tools.ts";
+import { requestViews } from "../../inspect/trend.ts";
+import type { Changes, ItemView } from "../../inspect/views.ts";
+import type { SessionScope } from "../../reports/find-session.ts";
+import { openExample, openSession } from "../../reports/session.ts";
+import { stripControlCodes } from "../../text/control-codes.ts";
+import type { Workspace } from "../../workspace/workspace.ts";
+import { print, printJson, warn } from "../command.ts";
+import { toCsv } from "./csv.ts";
+import {
+  CHANGE_COLUMNS,
+  EVENT_COLUMNS,
+  ITEM_COLUMNS,
+  REQUEST_COLUMNS,
+  TOOL_COLUMNS,
+  TURN_COLUMNS,
+} from "./csv-columns.ts";
+import { renderComparison, renderEvent, renderItem, renderRequest, renderSearch, renderUsage } from "./details.ts";
+import { renderReport } from "./report.ts";
+import { Screen } from "./screen.ts";
+import { eventTable, requestTable, toolTable } from "./tables.ts";
+
+interface InspectOptions extends SessionScope {
+  example?: boolean;
+  agent?: string;
+  request?: number;
+  compare?: number;
+  item?: number;
+  search?: string;
+  trend?: boolean;
+  events?: boolean;
+  event?: number;
+  tools?: boolean;
+  usage?: boolean;
+  json?: boolean;
+  csv?: boolean;
+}
+
+/** One answer in its three forms, each worked out only if it is the one wanted. */
+interface Answer {
+  json(): object;
+  text(screen: Screen): string;
+  csv?(): string;
+}
+
+export async function inspect(workspace: Workspace, name: string | undefined, options: InspectOptions): Promise<void> {
+  const session = await (options.example ? openExample(workspace) : openSession(workspace, name, options));
+  try {
+    const { ref } = session;
+    const analysis = session.analysis(options.agent);
+    const narrow = await narrowAnswer(analysis, options);
+    const answer = narrow ?? wholeSession(ref, analysis);
+    const notices = noticesOf(analysis.timeline);
+    if (options.json)
+      printJson({ host: ref.host, sessionId: ref.sessionId, path: ref.path, ...answer.json(), notices });
+    else print(options.csv && answer.csv ? answer.csv() : answer.text(new Screen(workspace.env)));
+    // The report and the JSON hold the notices themselves.
+    if (!options.json && (narrow || options.csv)) for (const notice of notices) warn(stripControlCodes(notice.message));
+  } finally {
+    session.close();
+  }
+}
+
+function wholeSession(ref: SessionRef, analysis: Analysis): Answer {
+  return {
+    json: () => sessionJson(analysis),
+    text: (screen) => renderReport(screen, ref, analysis),
+    csv: () => toCsv(requestViews(analysis), REQUEST_COLUMNS),
+  };
+}
+
+/** `requests` holds only the provider's figures, so that a script which adds them up gets the bill. */
+function sessionJson(analysis: Analysis): object {
+  const summary = summarise(analysis);
+  const ledgers = analysis.timeline.subagents.map((agent) => sessionJson(analyse(agent.timeline, analysis.prices)));
+  return {
+    ...summary,
+    requests: summary.requests.filter((request) => request.basis === "measured"),
+    estimatedRequests: summary.requests.filter((request) => request.basis === "estimated"),
+    subagents: summary.subagents.map((agent, at) => ({ ...agent, ledger: ledgers[at] })),
+  };
+}
+
+async function narrowAnswer(analysis: Analysis, options: InspectOptions): Promise<Answer | undefined> {
+  if (options.item !== undefined) {
+    const body = (await import("../../inspect/item-body.ts")).itemBody(analysis, options.item);
+    return { json: () => body, text: (screen) => renderItem(screen, body) };
+  }
+  if (options.search !== undefined) return searchAnswer(analysis, options.search, options.request);
+  if (options.request !== undefined || options.compare !== undefined) return requestAnswer(analysis, options);
+  if (options.event !== undefined) {
+    const detail = eventDetail(analysis, options.event);
+    return {
+      json: () => detail,
+      text: (screen) => renderEvent(screen, detail),
+      csv: () => toCsv(detail.items, ITEM_COLUMNS),
+    };
+  }
+  if (options.trend) return trendAnswer(analysis);
+  if (options.events) return eventsAnswer(analysis);
+  if (options.tools) return toolsAnswer(analysis);
+  return options.usage ? usageAnswer(analysis) : undefined;
+}
+
+function requestAnswer(analysis: Analysis, { request, compare }: InspectOptions): Answer {
+  const detail = requestDetail(analysis, request ?? analysis.timeline.requests.length, compare);
+  return {
+    json: () => detail,
+    text: (screen) => (compare === undefined ? renderRequest : renderComparison)(screen, detail),
+    csv: () =>
+      compare === undefined ? toCsv(detail.items, ITEM_COLUMNS) : toCsv(changeRows(detail.changes), CHANGE_COLUMNS),
+  };
+}
+
+function changeRows({ added, removed, replaced }: Changes): (ItemView & { change: string })[] {
+  const lists = { added, removed, replaced: replaced.map(({ after }) => after) };
+  return Object.entries(lists).flatMap(([change, items]) => items.map((item) => ({ change, ...item })));
+}
+
+function searchAnswer(analysis: Analysis, query: string, step: number | undefined): Answer {
+  const result = searchContext(analysis, query, { step });
+  return {
+    json: () => result,
+    text: (screen) => renderSearch(screen, result),
+    csv: () =>
+      toCsv(
+        result.hits.map((hit) => hit.item),
+        ITEM_COLUMNS,
+      ),
+  };
+}
+
+function trendAnswer(analysis: Analysis): Answer {
+  const requests = requestViews(analysis);
+  return {
+    json: () => ({ requests }),
+    text: (screen) => requestTable(screen, requests).join("\n"),
+    csv: () => toCsv(requests, REQUEST_COLUMNS),
+  };
+}
+
+function eventsAnswer(analysis: Analysis): Answer {
+  const events = eventViews(analysis);
+  const none = tr(
+    "No events yet. Injections, compactions, model switches, rewinds and new MCP tools will appear here.",
+    "还没有事件。注入、压缩、模型切换、回退和新的 MCP 工具都会列在这里。",
+  );
+  return {
+    json: () => ({ events }),
+    text: (screen) => (events.length > 0 ? eventTable(screen, events) : screen.wrap(none)).join("\n"),
+    csv: () => toCsv(events, EVENT_COLUMNS),
+  };
+}
+
+function toolsAnswer(analysis: Analysis): Answer {
+  const tools = toolViews(analysis);
+  const mcpServers = serverViews(tools);
+  return {
+    json: () => ({ tools, mcpServers }),
+    text: (screen) => toolTable(screen, mcpServers, tools).join("\n"),
+    csv: () => toCsv(tools, TOOL_COLUMNS),
+  };
+}
+
+function usageAnswer(analysis: Analysis): Answer {
+  const summary = summarise(analysis);
+  const { usage, auxiliary, subagents } = summary;
+  return {
+    json: () => ({ usage, auxiliary, subagents }),
+    text: (screen) => renderUsage(screen, summary),
+    csv: () => toCsv(usage.byTurn, TURN_COLUMNS),
+  };
+}
