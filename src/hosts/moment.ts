@@ -11,6 +11,8 @@ export interface Caller {
   transcriptPath?: string;
   /** In the host's own words, such as `plan`, `bypassPermissions` or `read-only`. */
   permissionMode?: string;
+  /** The host's own description of its sandbox, for that host's permissions reader. */
+  permissionProfile?: JsonObject;
   isSubagent?: boolean;
 }
 
