@@ -59,6 +59,12 @@ describe("with the tools served", () => {
     expect(permissionDecisionReason).toMatch(/^Nothing was read[^\n]*$/);
   });
 
+  test("nor of one that the host's rules hide", () => {
+    user.write(".claude/settings.json", { permissions: { deny: ["Read(./private/**)"] } });
+    const { permissionDecisionReason } = sessionOf(user).read(user.write("private/keys.py", functions.join("")));
+    expect(permissionDecisionReason).toMatch(/^Nothing was read[^\n]*$/);
+  });
+
   test("a range, a trusted name, a binary and a missing file pass", () => {
     const session = sessionOf(user);
     const text = functions.join("");

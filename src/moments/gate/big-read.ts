@@ -1,6 +1,5 @@
-import { realpathSync, statSync } from "node:fs";
+import { statSync } from "node:fs";
 import { basename, resolve } from "node:path";
-import { isInside } from "../../base/files.ts";
 import type { MomentOf, Reaction } from "../../hosts/moment.ts";
 import { areToolsServed } from "../../workspace/presence.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
@@ -29,8 +28,8 @@ export async function guideRead(
 
   const advice = `${basename(path)} is big (${described.cost}). ${alternatives(workspace)}`;
   if (asks) return { ask: advice };
-  // This hook runs before the host's own permission check, so it shows nothing of a file that the host might refuse.
-  const outline = isInside(workspace.project.root, realpathSync(path)) ? described.outline : [];
+  const { mayOutline } = await import("./outline-access.ts");
+  const outline = (await mayOutline(path, caller, workspace)) ? described.outline : [];
   const wayOut = "To edit it, or if you need all of it, repeat this call and it will go through.";
   return { deny: [`Nothing was read: ${advice} ${wayOut}`, ...outline].join("\n") };
 }
