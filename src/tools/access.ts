@@ -30,6 +30,7 @@ export async function callerPermissions(workspace: Workspace, caller: Caller): P
       },
     unreadable: all.flatMap(({ unreadable }) => unreadable),
     unwritable: all.flatMap(({ unwritable }) => unwritable),
+    deniedDomains: all.flatMap(({ deniedDomains }) => deniedDomains),
     isReadOnly: false,
     problems: all.flatMap(({ problems }) => problems),
   };

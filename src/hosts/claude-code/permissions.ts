@@ -9,7 +9,14 @@ import { invocationOf } from "../../shell/invocation.ts";
 import { attempt } from "../permissions/files.ts";
 import { type CommandPolicy, judgeLine } from "../permissions/judge.ts";
 import type { HostPermissions, PermissionQuery, PermissionsReader } from "../permissions/rules.ts";
-import { commandRules, parseToolRules, pathRule, restrictedPaths, type ToolRule } from "../permissions/tool-rules.ts";
+import {
+  commandRules,
+  deniedDomains,
+  parseToolRules,
+  pathRule,
+  restrictedPaths,
+  type ToolRule,
+} from "../permissions/tool-rules.ts";
 import { isTrusted, readLayers, type SettingsLayer, startFolder } from "./permission-layers.ts";
 
 /** Claude Code checks these programs' arguments against its path rules and working folders. */
@@ -80,6 +87,7 @@ function read(query: PermissionQuery): HostPermissions {
     judge: (line, syntax = "posix") => judgeLine(line, syntax, policy(syntax === "posix" ? "Bash" : "PowerShell")),
     unreadable,
     unwritable,
+    deniedDomains: deniedDomains(layers.flatMap((layer) => rulesOf(layer, ["deny"]))),
     isReadOnly: mode === "plan",
     problems,
   };

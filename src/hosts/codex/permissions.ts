@@ -95,6 +95,7 @@ function read({ env, cwd, projectRoot, caller }: PermissionQuery): HostPermissio
       }),
     unreadable: [...limits.unreadable, ...deniedByAdmin],
     unwritable: limits.unwritable,
+    deniedDomains: [],
     isReadOnly: caller.permissionMode === "read-only" || (caller.permissionProfile ? limits.isReadOnly : isSetReadOnly),
     problems,
   };

@@ -6,6 +6,7 @@ export const permissions: PermissionsReader = {
     judge: () => ({ verdict: "unknown" }),
     unreadable: [],
     unwritable: [],
+    deniedDomains: [],
     isReadOnly: (caller.permissionMode ?? env.DSH_PERMISSION_MODE) === "read-only",
     problems: [],
   }),

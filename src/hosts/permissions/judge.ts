@@ -2,6 +2,7 @@
 import type { CommandLine, ShellSyntax, SimpleCommand } from "../../shell/command-line.ts";
 import { invocationOf } from "../../shell/invocation.ts";
 import { parseCommandLine } from "../../shell/parse.ts";
+import { parsePowerShell } from "../../shell/powershell.ts";
 import type { Ruling } from "./rules.ts";
 
 export interface CommandRule {
@@ -60,7 +61,7 @@ function restriction(text: string, line: CommandLine, rules: readonly CommandRul
 }
 
 export function judgeLine(text: string, syntax: ShellSyntax, policy: CommandPolicy): Ruling {
-  const line = parseCommandLine(text);
+  const line = syntax === "posix" ? parseCommandLine(text) : parsePowerShell(text);
   const restricted = restriction(text, line, policy.rules);
   if (restricted) return restricted;
 

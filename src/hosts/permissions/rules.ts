@@ -17,6 +17,8 @@ export interface HostPermissions {
   judge(line: string, syntax?: ShellSyntax): Ruling;
   unreadable: PathRule[];
   unwritable: PathRule[];
+  /** Hosts that may not be fetched from, in lower case. `*` stands for any characters. */
+  deniedDomains: string[];
   isReadOnly: boolean;
   /** Settings that could not be understood. While there is one, no line is allowed. */
   problems: string[];

@@ -74,3 +74,10 @@ export function restrictedPaths(
     .filter(({ verdict, specifier }) => verdict === "deny" || specifier !== undefined)
     .map(({ specifier = "**", source }) => pathRule(specifier, anchors, source));
 }
+
+/** A bare `WebFetch` is left out: denying that is how users send their agent to `ctx_fetch_and_index`. */
+export function deniedDomains(rules: readonly ToolRule[]): string[] {
+  return rules
+    .filter(({ verdict, tool }) => verdict === "deny" && tool === "WebFetch")
+    .flatMap(({ specifier = "" }) => /^domain:(.+?)\.?$/.exec(specifier.toLowerCase())?.[1] ?? []);
+}

@@ -5,7 +5,7 @@ import { readJsonSettings } from "../../config/jsonc.ts";
 import { attempt, foldersDownTo } from "../permissions/files.ts";
 import { judgeLine } from "../permissions/judge.ts";
 import type { HostPermissions, PermissionQuery, PermissionsReader } from "../permissions/rules.ts";
-import { commandRules, parseToolRules, restrictedPaths } from "../permissions/tool-rules.ts";
+import { commandRules, deniedDomains, parseToolRules, restrictedPaths } from "../permissions/tool-rules.ts";
 
 /** Only what restricts is taken from the files: approvals given in the app are not there, so the mode alone allows. */
 function read({ env, cwd, projectRoot, caller }: PermissionQuery): HostPermissions {
@@ -32,6 +32,7 @@ function read({ env, cwd, projectRoot, caller }: PermissionQuery): HostPermissio
       }),
     unreadable: restrictedPaths(rules, ["Read"], anchors),
     unwritable: restrictedPaths(rules, ["Edit", "Write"], anchors),
+    deniedDomains: deniedDomains(rules),
     isReadOnly: caller.permissionMode === "plan",
     problems,
   };

@@ -1,0 +1,17 @@
+// The programs that run inside the sandbox, around the model's code.
+import { copyFileSync } from "node:fs";
+import { join } from "node:path";
+import { bundleForNode } from "../bundle.mjs";
+import { dist, root } from "../layout.mjs";
+
+const SOURCES = "src/sandbox/child";
+
+export async function build() {
+  const entries = ["prelude", "typescript-hooks", "open-port"].map((name) => [
+    `sandbox/${name}`,
+    `${SOURCES}/${name}.ts`,
+  ]);
+  const modules = await bundleForNode(Object.fromEntries(entries), "sandbox");
+  copyFileSync(join(root, SOURCES, "run_script.py"), join(dist, "sandbox/run_script.py"));
+  return modules;
+}

@@ -1,0 +1,75 @@
+// The files that a host, Git, an editor or ctxkit runs or takes settings from. Code that could change one would have
+// its own program run outside the sandbox.
+import { lstatSync, readdirSync, statSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
+import { builtFile } from "../base/build.ts";
+import { type Environment, resolveUserPath, userHome } from "../base/environment.ts";
+import { readIfPresent } from "../base/files.ts";
+import { search } from "./path-rules.ts";
+
+export interface ProtectedPaths {
+  /** May not be changed, if they exist. */
+  existing: string[];
+  /** May not be created either. */
+  reserved: string[];
+  /** The same, but a placeholder folder would break Git or match `*.json`. These are checked after the run. */
+  watched: string[];
+}
+
+const RESERVED_NAMES = [".claude", ".codex", ".zcode", ".agents", ".ctxkit", ".mcp.json"];
+const WATCHED_NAME = "zcode.json";
+const OTHER_NAMES = [".dsh", ".vscode", ".idea", ".husky", ".githooks", ".gitmodules", ".envrc"];
+const HOOK_MANAGER_FILES = [".pre-commit-config.yaml", "lefthook.yml"];
+const NAMES = new Set([...RESERVED_NAMES, WATCHED_NAME, ...OTHER_NAMES, ...HOOK_MANAGER_FILES, ".git"]);
+/** These matter only when `sandbox.allowWrite` opens the home folder. */
+const IN_HOME = [".gitconfig", ".config", ".local/bin", ".bash_login", ".zlogin", "Library/LaunchAgents"];
+const NESTED_DEPTH = 4;
+
+const isFolder = (path: string): boolean => statSync(path, { throwIfNoEntry: false })?.isDirectory() ?? false;
+const isLink = (path: string): boolean => lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink() ?? false;
+const childrenOf = (folder: string): string[] =>
+  isFolder(folder) ? readdirSync(folder).map((name) => join(folder, name)) : [];
+
+/** The values of a key in a Git config file, whatever their section. */
+function gitValues(config: string, key: string): string[] {
+  return [...config.matchAll(new RegExp(`^[ \\t]*${key}[ \\t]*=[ \\t]*"?([^"\\r\\n]+)`, "gim"))].map(([, value = ""]) =>
+    value.trim(),
+  );
+}
+
+/** The rest of a repository stays writable, so that `git add` and `git commit` work. */
+function protectRepository(gitFolder: string, env: Environment, paths: ProtectedPaths): void {
+  const config = readIfPresent(join(gitFolder, "config"))?.toString() ?? "";
+  const submodules = search(join(gitFolder, "modules"), NESTED_DEPTH, (path, name) =>
+    name === "objects" || name === "refs" ? true : isFolder(join(path, "objects")),
+  ).paths.filter((path) => isFolder(join(path, "objects")));
+
+  for (const folder of [gitFolder, ...submodules]) {
+    paths.reserved.push(join(folder, "hooks"));
+    paths.existing.push(join(folder, "config"), ...childrenOf(join(folder, "hooks")).filter(isLink));
+    // `commondir` would send Git to another folder for its config and hooks.
+    paths.watched.push(join(folder, "commondir"));
+  }
+  paths.existing.push(
+    join(gitFolder, "worktrees"),
+    ...gitValues(config, "path").map((path) => resolveUserPath(path, gitFolder, env)),
+  );
+  paths.reserved.push(...gitValues(config, "hooksPath").map((path) => resolveUserPath(path, dirname(gitFolder), env)));
+  if (gitValues(config, "worktreeConfig").length > 0) paths.watched.push(join(gitFolder, "config.worktree"));
+}
+
+export function protectedPaths(projectRoot: string, env: Environment): ProtectedPaths {
+  const paths: ProtectedPaths = {
+    existing: [builtFile(), process.execPath, ...IN_HOME.map((path) => join(userHome(env), path))],
+    reserved: RESERVED_NAMES.map((name) => join(projectRoot, name)),
+    watched: [join(projectRoot, WATCHED_NAME)],
+  };
+  const found = search(projectRoot, NESTED_DEPTH, (_, name) => NAMES.has(name)).paths;
+  const repositories = found.filter((path) => basename(path) === ".git" && isFolder(join(path, "refs")));
+  for (const repository of repositories) protectRepository(repository, env, paths);
+  paths.existing.push(...found.filter((path) => !repositories.includes(path)));
+  if (!repositories.includes(join(projectRoot, ".git"))) paths.reserved.push(join(projectRoot, ".git"));
+  // A mount protects what a link points to, but cannot stop the link from being replaced.
+  paths.watched.push(...[...found, ...paths.reserved].filter(isLink));
+  return paths;
+}

@@ -1,0 +1,150 @@
+// Runs one piece of code, as confined as this system allows.
+import { mkdirSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { type Environment, userHome } from "../base/environment.ts";
+import { CtxkitError } from "../base/errors.ts";
+import { withCompletePath } from "../base/programs.ts";
+import { stripEscapes } from "../text/control-codes.ts";
+import { decodeText } from "../text/decode.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+import { explainBlocks } from "./blocked.ts";
+import { type Boundary, drawBoundary, type HostLimits } from "./boundary.ts";
+import { type Confinement, explainAbsence, findConfinement, findSystemProgram } from "./confinement.ts";
+import { cacheVariables, scratchVariables, withoutSecrets, withProxy } from "./environment.ts";
+import { sandboxFolders } from "./folders.ts";
+import { type Launch, type LaunchRequest, tiedToOurLife } from "./launch.ts";
+import { Lease } from "./lease.ts";
+import { launchInBubblewrap } from "./linux/bubblewrap.ts";
+import { realPathOf } from "./path-rules.ts";
+import { type Code, prepareScript } from "./script.ts";
+import { makePipes, spawnLaunch } from "./spawn.ts";
+import { Spool } from "./spool.ts";
+import { type Ending, supervise } from "./supervise.ts";
+import { watchPaths } from "./watch.ts";
+
+export interface RunRequest {
+  workspace: Workspace;
+  code: Code;
+  cwd: string;
+  host: HostLimits;
+  timeoutMs: number;
+  signal: AbortSignal;
+}
+
+export interface Outcome extends Ending {
+  /** What the sandbox blocked or undid, for the model to read. */
+  notes: string[];
+}
+
+/** The caller closes both spools when it has no more use for them. */
+export interface Run {
+  stdout: Spool;
+  stderr: Spool;
+  confinement: Confinement;
+  /** Resolves when no process of the run is left. */
+  ended: Promise<Outcome>;
+}
+
+const EVIDENCE_BYTES = 16 * 1024;
+
+/** Completing PATH starts two processes on Windows. */
+const completedEnvironments = new WeakMap<Environment, Environment>();
+
+function environmentFor({ env, config }: Workspace): Environment {
+  const completed = completedEnvironments.get(env) ?? withCompletePath(env);
+  completedEnvironments.set(env, completed);
+  return withoutSecrets(completed, config.sandbox.allowEnv);
+}
+
+function refuseIfUnsafe(confinement: Confinement, { workspace, host }: RunRequest): void {
+  if (confinement.kind !== "none" || !(workspace.config.sandbox.required || host.isReadOnly)) return;
+  const { reason, remedy } = explainAbsence(confinement);
+  const need = host.isReadOnly ? "the host is in a read-only mode" : "sandbox.required is set";
+  throw new CtxkitError("NO_SANDBOX", `Nothing was run: ${need}, and ${reason[0]}.`, `For the user: ${remedy[0]}`);
+}
+
+async function networkFor({ config, env }: Workspace, confinement: Confinement): Promise<LaunchRequest["network"]> {
+  const { allowNetwork, allowDomains } = config.sandbox;
+  if (allowNetwork || confinement.kind === "none") return "open";
+  return allowDomains.length > 0 ? new (await import("./proxy.ts")).DomainProxy(allowDomains, env) : "closed";
+}
+
+async function confine(confinement: Confinement, request: LaunchRequest): Promise<Launch> {
+  if (confinement.kind === "bubblewrap") return launchInBubblewrap(confinement, request);
+  if (confinement.kind === "seatbelt") return (await import("./seatbelt.ts")).launchInSeatbelt(request);
+  return tiedToOurLife(request);
+}
+
+function bothEnds(spool: Spool): string {
+  const head = spool.read(0, Math.min(spool.bytes, EVIDENCE_BYTES));
+  const tail = spool.read(Math.max(head.length, spool.bytes - EVIDENCE_BYTES), spool.bytes);
+  return stripEscapes(`${decodeText(head)}${decodeText(tail)}\n`);
+}
+
+function notesOn(
+  run: Omit<Run, "ended">,
+  ending: Ending,
+  request: RunRequest,
+  boundary: Boundary,
+  network: LaunchRequest["network"],
+): string[] {
+  // Code that succeeds may well be printing someone else's errors, from a log.
+  const complaints = bothEnds(run.stderr) + (ending.exitCode === 0 ? "" : bothEnds(run.stdout));
+  const blocks = explainBlocks({
+    code: request.code.text,
+    complaints,
+    boundary,
+    cwd: request.cwd,
+    home: realPathOf(userHome(request.workspace.env)),
+    isNetworkOpen: network === "open",
+    refusedHosts: typeof network === "string" ? [] : [...network.refused],
+  });
+  return [...blocks, ...boundary.warnings];
+}
+
+export async function startRun(request: RunRequest): Promise<Run> {
+  const { workspace, code, cwd, host, timeoutMs, signal } = request;
+  const { allowUnixSockets, maxOutputBytes } = workspace.config.sandbox;
+  const confinement = await findConfinement(workspace);
+  refuseIfUnsafe(confinement, request);
+  const network = await networkFor(workspace, confinement);
+  const folders = sandboxFolders(workspace);
+  const lease = new Lease(folders);
+  const run = { stdout: new Spool(dirname(folders.runs)), stderr: new Spool(dirname(folders.runs)), confinement };
+  const release = (): void => {
+    if (typeof network !== "string") network.close();
+    lease.release();
+  };
+
+  try {
+    const codeFolder = join(lease.folder, "code");
+    mkdirSync(codeFolder);
+    const base = environmentFor(workspace);
+    const mkfifo = process.platform === "linux" ? findSystemProgram("mkfifo", workspace) : undefined;
+    const pipes = mkfifo ? await makePipes(mkfifo, lease.folder) : undefined;
+    const script = await prepareScript(code, codeFolder, base);
+    const boundary = confinement.kind === "none" ? undefined : drawBoundary(workspace, host, folders, codeFolder);
+    const env = {
+      ...(network === "open" ? base : withProxy(base, undefined)),
+      ...(boundary && cacheVariables(workspace.env, folders, network !== "closed")),
+      ...scratchVariables(folders),
+      ...script.env,
+    };
+    const undoChanges = watchPaths(boundary?.watched ?? []);
+    const zones = boundary?.zones ?? [];
+    const launch = await confine(confinement, { argv: script.argv, cwd, env, zones, network, allowUnixSockets, lease });
+    const spawned = await spawnLaunch({ ...launch, cwd, stdinFile: script.stdinFile, pipes });
+    const ended = supervise(spawned, { ...run, timeoutMs, maxOutputBytes, signal })
+      .then((ending) => ({
+        ...ending,
+        notes: [...undoChanges(), ...(boundary ? notesOn(run, ending, request, boundary, network) : [])],
+      }))
+      .finally(release);
+    return { ...run, ended };
+  } catch (error) {
+    run.stdout.close();
+    run.stderr.close();
+    release();
+    throw error;
+  }
+}
