@@ -1,6 +1,66 @@
-const SECRET = /\b(?:sk-[\w-]{16,}|gh[pousr]_\w{20,}|AKIA[0-9A-Z]{16})/g;
+// Every repetition here is bounded or starts at a fixed prefix, so the time taken stays linear in the text.
 
-/** Replaces keys and tokens with a placeholder. */
+const MASK = "[secret]";
+
+/** Keys that announce themselves. */
+const KNOWN_KEY = new RegExp(
+  [
+    /-----BEGIN [A-Z ]{0,30}PRIVATE KEY[A-Z ]{0,10}-----[\s\S]*?(?:-----END [A-Z ]{0,50}-----|$)/,
+    /\b(?:sk|rk)[-_](?=[\w-]{0,200}[0-9A-Z])[\w-]{16,}/,
+    /\b(?:gh[pousr]_|github_pat_|glpat-|npm_|pypi-|hf_|gsk_|xai-|whsec_|dop_v1_|shpat_)(?=[\w-]{0,200}\d)[\w-]{20,}/,
+    /\b(?:xox[abeprs]|xapp)-[\w-]{10,}/,
+    /\b(?:AKIA|ASIA|AKID|LTAI)[0-9A-Za-z]{12,}/,
+    /\b(?:AIza|ya29\.|SG\.)[\w.-]{30,}/,
+    /(?<![\w-])eyJ[\w-]{8,4000}\.[\w-]{8,}\.[\w-]*/,
+    /\b[0-9a-f]{32}\.[0-9A-Za-z]{16}\b/,
+  ]
+    .map((pattern) => pattern.source)
+    .join("|"),
+  "g",
+);
+
+/** Values that their place gives away: in a URL, a header or a command. The first group of each is kept. */
+const PLACED_SECRET = new RegExp(
+  [
+    /(:\/\/[^\s:@/]{0,100}:)[^\s/]{1,200}(?=@)/,
+    /(\bBearer +|\bAuthorization["']?: *["']?(?:Basic|Token) +)(?=[\w.~+/-]{0,200}[0-9=])[\w.~+/=-]{12,}/,
+    /(hooks\.slack\.com\/services\/|\/bot\/v2\/hook\/|webhook\/send\?key=|\/api\/webhooks\/)[\w/-]{16,}/,
+    /(\bmysql\w{0,8} [^\n]{0,200}? -p|\bcurl [^\n]{0,200}?(?:-u|--user) ["']?[^\s:]{1,100}:)[^\s"']+/,
+  ]
+    .map((pattern) => pattern.source)
+    .join("|"),
+  "gi",
+);
+
+const NAMED_VALUE =
+  /((?:(pass(?:word|wd|phrase)|(?<![a-z])pwd|_pass|密码|口令)|secret|token|credentials?|(?:api|access|secret|private|account|app)[ _-]?key|_key|密钥|秘钥|令牌)["']?(?: {0,3}(?:[:：=]|是|为|改成) {0,3}| is | ))(?:"([^"\n]{1,200})"|'([^'\n]{1,200})'|([!#-&(-+\--:<-~]{1,500}))/gi;
+const NAMES_A_SECRET = /pass|pwd|secret|token|credential|key|密码|口令|密钥|秘钥|令牌/i;
+/** A variable, a call, a path or a placeholder: code about a secret, and not one. */
+const REFERENCE = /^[$<{%[(*~]|^\.{0,2}\/|:\/\/|\w[([]|^[a-z_]+(?:\.[a-z_]\w*)+\.?$/i;
+const TYPE_OR_LITERAL = /^(?:string|str|text|null|none|nil|undefined|true|false|required|password)$/i;
+
+function isSecretValue(value: string, label: string, isPassword: boolean, isQuoted: boolean): boolean {
+  if (REFERENCE.test(value) || TYPE_OR_LITERAL.test(value)) return false;
+  const isMixed = /\d/.test(value) && /[a-z]/i.test(value);
+  if (!isPassword) return (isMixed && value.length >= 12) || /^[A-Za-z+/=]{32,}$/.test(value);
+  // Any word can be a password, but only where it is plainly assigned: "the password is hashed" is prose.
+  const isAssigned = label.endsWith("=") || (isQuoted && /[:：=是为]| is /.test(label));
+  return (
+    isAssigned || (value.length >= 6 && /[\d@#$%^&*]/.test(value) && !/^(?:bcrypt|argon|sha|pbkdf|base64)/i.test(value))
+  );
+}
+
+function maskNamedValue(whole: string, label: string, password?: string, ...values: (string | undefined)[]): string {
+  const [doubleQuoted, singleQuoted, bare] = values;
+  const value = doubleQuoted ?? singleQuoted ?? bare?.replace(/[.)]$/, "") ?? "";
+  if (!value || !isSecretValue(value, label, password !== undefined, bare === undefined)) return whole;
+  return label + whole.slice(label.length).replace(value, MASK);
+}
+
+/** Replaces keys, tokens and passwords with a placeholder. One with no known shape and no label is not recognised. */
 export function maskSecrets(text: string): string {
-  return text.replace(SECRET, "[secret]");
+  const masked = text
+    .replace(KNOWN_KEY, MASK)
+    .replace(PLACED_SECRET, (_, ...kept: (string | undefined)[]) => kept.slice(0, 4).join("") + MASK);
+  return NAMES_A_SECRET.test(masked) ? masked.replace(NAMED_VALUE, maskNamedValue) : masked;
 }

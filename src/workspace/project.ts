@@ -1,17 +1,94 @@
-import { existsSync, realpathSync } from "node:fs";
-import { dirname, join, resolve } from "node:path";
+import { existsSync, realpathSync, statSync } from "node:fs";
+import { homedir } from "node:os";
+import { basename, dirname, join, resolve } from "node:path";
+import { readIfPresent } from "../base/files.ts";
 
 export interface Project {
   /** The top of the checkout that the user works in. */
   root: string;
   /** The same for every subfolder, worktree and spelling of one project. Stored data is filed under it. */
   id: string;
+  /** False when nothing marks the top of a project, so `root` is only the folder that the work began in. */
+  isMarked: boolean;
+}
+
+/** What marks the top of a project that is not in Git. */
+const MARKERS = [".ctxkit", ".hg", ".svn", "package.json", "pyproject.toml", "Cargo.toml", "go.mod", "pom.xml"];
+
+/** Turns the paths that Git Bash, Cygwin, WSL and long-path callers give on Windows into the usual form. */
+function nativePath(path: string, platform: NodeJS.Platform): string {
+  if (platform !== "win32") return path;
+  return path
+    .replace(/^\/(?:mnt\/|cygdrive\/)?([a-z]):?(?:\/|$)/i, "$1:/")
+    .replaceAll("/", "\\")
+    .replace(/^\\\\\?\\UNC\\/i, "\\\\")
+    .replace(/^\\\\\?\\/, "");
+}
+
+/** One spelling for all the ways of writing a folder's path. */
+export function folderId(path: string, platform: NodeJS.Platform = process.platform): string {
+  if (platform !== "win32") return path;
+  return nativePath(path, platform)
+    .replace(/(?<=[^:\\])\\+$/, "")
+    .toLowerCase();
+}
+
+export function realFolder(path: string): string {
+  const native = nativePath(path, process.platform);
+  try {
+    return realpathSync.native(native);
+  } catch {
+    return resolve(native); // A folder that is gone, or on a drive that cannot resolve paths, is named as given.
+  }
+}
+
+/** A folder and those above it, nearest first, without the root of the file system. */
+export function foldersUpFrom(folder: string): string[] {
+  return folder === dirname(folder) ? [] : [folder, ...foldersUpFrom(dirname(folder))];
+}
+
+/** The path that one of Git's small pointer files holds. */
+function pointedAt(file: string): string | undefined {
+  const target = readIfPresent(file)
+    ?.toString()
+    .replace(/^gitdir: /, "")
+    .trim();
+  return target ? realFolder(resolve(dirname(file), target)) : undefined;
+}
+
+function gitFolderOf(root: string): string | undefined {
+  const dotGit = join(root, ".git");
+  const found = statSync(dotGit, { throwIfNoEntry: false });
+  return found?.isFile() ? pointedAt(dotGit) : found && dotGit;
+}
+
+/** A worktree counts as its main checkout, but only if that points back: a downloaded folder can claim anything. */
+function mainCheckoutOf(root: string): string {
+  const gitFolder = gitFolderOf(root);
+  if (!gitFolder || dirname(gitFolder) === root) return root;
+  const common = dirname(dirname(gitFolder));
+  const isWorktree =
+    basename(dirname(gitFolder)) === "worktrees" && pointedAt(join(gitFolder, "gitdir")) === join(root, ".git");
+  if (!isWorktree) return root;
+  return basename(common) === ".git" ? dirname(common) : common;
 }
 
 export function findProject(cwd: string): Project {
-  const start = existsSync(cwd) ? realpathSync.native(cwd) : resolve(cwd);
-  for (let folder = start; folder !== dirname(folder); folder = dirname(folder)) {
-    if (existsSync(join(folder, ".git"))) return { root: folder, id: folder };
-  }
-  return { root: start, id: start };
+  const start = realFolder(cwd);
+  // Dotfiles kept in Git, or a stray package.json, must not make one project of everything in the home folder.
+  const home = realFolder(homedir());
+  const upward = foldersUpFrom(start);
+  const folders = upward.includes(home) ? upward.slice(0, Math.max(1, upward.indexOf(home))) : upward;
+  const checkout = folders.find((folder) => existsSync(join(folder, ".git")));
+  if (checkout) return { root: checkout, id: folderId(mainCheckoutOf(checkout)), isMarked: true };
+  const marked = folders.find((folder) => MARKERS.some((marker) => existsSync(join(folder, marker))));
+  return { root: marked ?? start, id: folderId(marked ?? start), isMarked: marked !== undefined };
+}
+
+/** Read from Git's files, because a hook cannot afford to start it. Undefined on a detached head or outside Git. */
+export function currentBranch({ root }: Project): string | undefined {
+  const gitFolder = gitFolderOf(root);
+  const head = gitFolder && readIfPresent(join(gitFolder, "HEAD"))?.toString();
+  const branch = /^ref: refs\/heads\/(.+)/.exec(head ?? "")?.[1];
+  return branch === ".invalid" ? undefined : branch; // What HEAD says in a repository that uses reftables.
 }

@@ -1,0 +1,115 @@
+/** Fits an automatically found fact in among the memories: as a new one, a repeat, or a correction. */
+import type { MemoryContext } from "../context.ts";
+import { changesValue, correctionScore, restates } from "../facts/compare.ts";
+import type { Draft, Statement } from "../facts/draft.ts";
+import { sourceId } from "../ids.ts";
+import type { Matcher } from "../recall/matcher.ts";
+import type { Memory, Source } from "../records.ts";
+import { ensureScope, PERSONAL_SCOPE, personalScopeOf } from "../scopes.ts";
+import type { StoredScope } from "../store/store.ts";
+
+/** A longer prompt is about many things, so only the correction's own sentence says what it corrects. */
+const MOST_CONTEXT_CHARACTERS = 400;
+const SOURCE_CANDIDATES = 20;
+/** Statements that match a correction nearly as well as the best are other wordings of the same rule. */
+const SAME_RULE_SHARE = 0.85;
+
+export interface FoundFact {
+  text: string;
+  origin: "rule" | "model";
+  personal: boolean;
+  /** Its wording signals a change. */
+  corrects: boolean;
+  /** The last of them is the one that speaks. */
+  sources: [...Source[], Source];
+}
+
+export function statementOf(scopeId: string, { text, origin, sources }: FoundFact): Statement {
+  const { session, author, time } = sources.at(-1) as Source;
+  return { text, origin, sources: sources.map(({ position }) => ({ scopeId, position })), session, author, time };
+}
+
+/** Scores earlier statements by how surely this fact replaces them. */
+function judge(fact: FoundFact, prompt: string, matcher: Matcher): (earlier: string) => number {
+  const rarities = new Map(matcher.terms.map(({ term, value, weight }) => [term, value / weight]));
+  // The old statement and its source share every word that the correction repeats, which must not make it common.
+  const rarity = (term: string): number => Math.min(1, (rarities.get(term) ?? 1) + 0.3);
+  return (earlier) => {
+    if (changesValue(fact.text, earlier)) return Infinity;
+    return fact.corrects ? correctionScore({ text: fact.text, prompt }, earlier, rarity) : 0;
+  };
+}
+
+function bestOf<Entry extends { text: string }>(entries: Entry[], score: (earlier: string) => number): Entry[] {
+  return entries
+    .map((entry) => ({ entry, score: score(entry.text) }))
+    .sort((a, b) => (a.score === b.score ? 0 : b.score - a.score))
+    .filter(({ score }, _, [best]) => score > 0 && score >= SAME_RULE_SHARE * (best?.score ?? 0))
+    .map(({ entry }) => entry);
+}
+
+/** The memories that a fact may repeat and those that it replaces. Raw sources that it corrects are outdated. */
+async function compareWithEarlier(
+  context: MemoryContext,
+  draft: Draft,
+  scopes: [StoredScope, ...StoredScope[]],
+  fact: FoundFact,
+): Promise<{ repeated?: Memory; replaced: Memory[] }> {
+  const said = fact.sources.at(-1) as Source;
+  const scopeId = scopes[0].id;
+  const prompt = fact.corrects && said.text.length <= MOST_CONTEXT_CHARACTERS ? said.text : fact.text;
+  const { memories, matcher } = await draft.memoriesLike(prompt, scopes);
+  const repeated = memories.find(({ text }) => restates(fact.text, text));
+  if (repeated) return { repeated, replaced: [] };
+
+  const score = judge(fact, prompt, matcher);
+  const positions = matcher
+    .candidates(scopeId, "source", SOURCE_CANDIDATES)
+    .filter((position) => position < said.position);
+  const sources = await context.store.readSources(scopeId, { positions, maxBytes: 2000 });
+  draft.outdate(
+    bestOf(
+      sources.filter(({ time }) => time <= said.time),
+      score,
+    ).map(({ position }) => ({ scopeId, position })),
+  );
+
+  const address = { scopeId, position: said.position };
+  // A project's rule does not undo a preference that holds everywhere, and one prompt does not correct itself.
+  const earlier = memories.filter(
+    (memory) =>
+      memory.time <= said.time &&
+      (memory.scopeId === scopeId || fact.personal) &&
+      !memory.sources.includes(sourceId(address, memory.scopeId)),
+  );
+  return { replaced: bestOf(earlier, score) };
+}
+
+async function scopesFor(
+  context: MemoryContext,
+  scope: StoredScope,
+  fact: FoundFact,
+): Promise<[StoredScope, ...StoredScope[]]> {
+  const id = personalScopeOf((fact.sources.at(-1) as Source).author);
+  if (id === scope.id) return [scope];
+  const personal = fact.personal ? await ensureScope(context, id, PERSONAL_SCOPE) : await context.store.readScope(id);
+  return personal ? [scope, personal] : [scope];
+}
+
+export async function absorb(context: MemoryContext, draft: Draft, scope: StoredScope, fact: FoundFact): Promise<void> {
+  const scopes = await scopesFor(context, scope, fact);
+  const statement = statementOf(scope.id, fact);
+  const { repeated, replaced } = await compareWithEarlier(context, draft, scopes, fact);
+  const [corrected, ...otherWordings] = replaced;
+  if (repeated) draft.restate(repeated, statement);
+  else if (corrected) draft.revise(corrected, statement);
+  else await draft.add(fact.personal ? (scopes.at(-1) ?? scope).id : scope.id, statement);
+  for (const memory of otherWordings) draft.retire(memory, statement);
+}
+
+/** For "scratch what I said about X", which takes a rule back and states no other. */
+export async function retract(context: MemoryContext, draft: Draft, scope: StoredScope, source: Source): Promise<void> {
+  const fact: FoundFact = { text: source.text, origin: "rule", personal: false, corrects: true, sources: [source] };
+  const { replaced } = await compareWithEarlier(context, draft, [scope], fact);
+  for (const memory of replaced) draft.retire(memory, source);
+}

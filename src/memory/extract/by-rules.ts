@@ -1,0 +1,68 @@
+import { codeOf } from "../../base/errors.ts";
+import type { MemoryContext } from "../context.ts";
+import { changeMemories, type Draft } from "../facts/draft.ts";
+import { MAX_MEMORY_BYTES } from "../facts/remember.ts";
+import type { Source } from "../records.ts";
+import { ensureScope } from "../scopes.ts";
+import type { StoredScope } from "../store/store.ts";
+import { absorb, retract } from "./absorb.ts";
+import { type ExtractedFact, extractFacts } from "./rules/index.ts";
+
+const BATCH = 100;
+const RETRACTION =
+  /^(?:scratch|forget|ignore|disregard) (?:what I (?:said|told you)|(?:the|that|my) (?:\w+ ){0,3}rule)\b[^?]{0,200}$|^(?:之前|刚才|上次|前面)[说定]的[^？?]{1,60}(?:作废|不算|取消)[^？?]{0,100}$/i;
+
+/** Only the user's own current words become memories. */
+export const isExtractable = (source: Source): boolean => source.speaker === undefined && !source.outdated;
+
+/** A fact whose point was a secret says nothing once that is masked. */
+const isWorthKeeping = ({ text }: ExtractedFact): boolean =>
+  !text.includes("[secret]") && Buffer.byteLength(text) <= MAX_MEMORY_BYTES;
+
+/** Goes through sources up to the first that changes anything, so that the next is compared with the result. */
+async function draftNext(context: MemoryContext, draft: Draft, scope: StoredScope, sources: Source[]): Promise<number> {
+  let read = 0;
+  for (const source of sources) {
+    read++;
+    if (!isExtractable(source)) continue;
+    const facts = extractFacts(source.text).filter(isWorthKeeping);
+    for (const fact of facts) await absorb(context, draft, scope, { ...fact, origin: "rule", sources: [source] });
+    if (facts.length === 0 && RETRACTION.test(source.text)) await retract(context, draft, scope, source);
+    if (draft.change.memories.length + draft.change.outdated.length > 0) break;
+  }
+  return read;
+}
+
+/**
+ * Makes memories of the sources after the cursor. The cursor moves in the commit that stores them, and only from
+ * where this worker found it, so neither a crash nor a second worker loses or doubles anything.
+ */
+export async function extractByRules(
+  context: MemoryContext,
+  scopeId: string,
+  maxSources = Infinity,
+): Promise<{ sources: number; memoriesChanged: number }> {
+  const done = { sources: 0, memoriesChanged: 0 };
+  while (done.sources < maxSources) {
+    const step = await changeMemories(context, async (draft) => {
+      const scope = await ensureScope(context, scopeId);
+      const { cursor } = await context.store.readJob(scopeId, "rules");
+      if (cursor >= scope.last.source) return undefined;
+      const sources = await context.store.readSources(scopeId, { after: cursor, limit: BATCH });
+      const read = await draftNext(context, draft, scope, sources);
+      draft.change.cursor = {
+        scopeId,
+        name: "rules",
+        from: cursor,
+        to: sources[read - 1]?.position ?? scope.last.source,
+      };
+      return { read, changed: draft.change.memories.length };
+    }).catch((error) => {
+      if (codeOf(error) !== "MEMORY_CONFLICT") throw error; // Another worker is ahead of this one, and will finish.
+    });
+    if (!step) break;
+    done.sources += step.read;
+    done.memoriesChanged += step.changed;
+  }
+  return done;
+}

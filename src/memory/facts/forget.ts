@@ -1,0 +1,63 @@
+import type { MemoryContext } from "../context.ts";
+import { handoffNotFound } from "../handoff/versions.ts";
+import { parseSourceId, type SourceAddress, sourceId } from "../ids.ts";
+import { addressesOf, findMemory, findSource, notFound } from "../lookup.ts";
+import type { Memory } from "../records.ts";
+import { resolveScope, withPersonalScope } from "../scopes.ts";
+import type { At, Forgotten } from "../service.ts";
+import type { Erasure, StoredScope } from "../store/store.ts";
+
+const NOTHING: Erasure = { sources: [], memories: [], versions: [], handoffLines: [] };
+
+/** Its sources go too, since they hold the same words. They go first, so that a crash leaves the id to try again. */
+async function forgetMemory(context: MemoryContext, scope: StoredScope, memory: Memory): Promise<Forgotten> {
+  const { store } = context;
+  const history = await store.readHistory(memory.scopeId, [memory.id]);
+  const sources: string[] = [];
+  for (const address of history.flatMap(addressesOf)) {
+    if (!(await findSource(context, address))) continue;
+    await store.erase(address.scopeId, { ...NOTHING, sources: [address.position] });
+    sources.push(sourceId(address, scope.id));
+  }
+  await store.erase(memory.scopeId, { ...NOTHING, memories: [memory.id] });
+  return { memories: [memory.id], sources, handoffs: 0 };
+}
+
+/** Every version that cites the source quotes or sums it up, and goes with it. If that is the newest, all of it goes. */
+async function forgetSource(context: MemoryContext, scope: StoredScope, address: SourceAddress): Promise<Forgotten> {
+  const { store } = context;
+  const erased: string[] = [];
+  for (const { id: scopeId } of await withPersonalScope(context, scope)) {
+    const cites = (version: Memory): boolean => version.sources.includes(sourceId(address, scopeId));
+    const current = await store.readMemories(scopeId, {});
+    const memories = current.filter(cites).map(({ id }) => id);
+    const versions = (
+      await store.readHistory(
+        scopeId,
+        current.map(({ id }) => id),
+      )
+    ).filter(cites);
+    await store.erase(scopeId, { ...NOTHING, memories, versions });
+    erased.push(...memories);
+  }
+  await store.erase(scope.id, { ...NOTHING, sources: [address.position] });
+  return { memories: erased, sources: [sourceId(address)], handoffs: 0 };
+}
+
+export async function forget(
+  context: MemoryContext,
+  request: At & ({ id: string } | { handoffLine: string }),
+): Promise<Forgotten> {
+  const scope = await resolveScope(context, request.place);
+  if ("handoffLine" in request) {
+    const versions = await context.store.readHandoffs(scope.id, { line: request.handoffLine });
+    if (versions.length === 0) throw handoffNotFound(request.handoffLine);
+    await context.store.erase(scope.id, { ...NOTHING, handoffLines: [request.handoffLine] });
+    return { memories: [], sources: [], handoffs: versions.length };
+  }
+  const memory = await findMemory(context, scope, request.id);
+  if (memory) return forgetMemory(context, scope, memory);
+  const address = parseSourceId(request.id, scope.id);
+  if (address?.scopeId !== scope.id || !(await findSource(context, address))) throw notFound(request.id, scope.id);
+  return forgetSource(context, scope, address);
+}

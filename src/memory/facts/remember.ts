@@ -1,0 +1,89 @@
+import { CtxkitError, usageError } from "../../base/errors.ts";
+import { tr } from "../../base/language.ts";
+import { cleanText } from "../clean.ts";
+import { type MemoryContext, visibleSources } from "../context.ts";
+import { parseSourceId } from "../ids.ts";
+import { findMemory, findSource, notFound } from "../lookup.ts";
+import { overlap } from "../recall/matcher.ts";
+import { indexTerms } from "../recall/terms.ts";
+import type { Memory } from "../records.ts";
+import { resolveScope } from "../scopes.ts";
+import type { At, Remembered, RememberRequest } from "../service.ts";
+import type { StoredScope } from "../store/store.ts";
+import { changesValue, isSameWording } from "./compare.ts";
+import { changeMemories, type Draft, type Statement } from "./draft.ts";
+
+export const MAX_MEMORY_BYTES = 2000;
+const MOST_SIMILAR = 3;
+const SIMILAR_OVERLAP = 0.4;
+
+/** A memory's text as it is stored, or a refusal that says why it cannot be. */
+export function memoryText(raw: string): string {
+  const text = Buffer.byteLength(raw) > 10 * MAX_MEMORY_BYTES ? raw : cleanText(raw);
+  if (!text) throw usageError(tr("The memory is empty.", "记忆内容为空。"), tr("State one fact.", "请写出一条事实。"));
+  if (Buffer.byteLength(text) <= MAX_MEMORY_BYTES) return text;
+  throw new CtxkitError(
+    "MEMORY_TOO_LARGE",
+    tr(`A memory holds at most ${MAX_MEMORY_BYTES} bytes.`, `一条记忆最多 ${MAX_MEMORY_BYTES} 字节。`),
+    tr("Save each fact on its own.", "请将每条事实分开保存。"),
+  );
+}
+
+/** A memory saved by hand cites nothing, yet the prompts that said the same must go out of date with it. */
+async function outdateEchoes(context: MemoryContext, draft: Draft, scope: StoredScope, memory: Memory): Promise<void> {
+  const { matcher } = await draft.memoriesLike(memory.text, [scope]);
+  const sources = await visibleSources(context, scope.id, { positions: matcher.candidates(scope.id, "source", 20) });
+  const whole = matcher.match({ terms: indexTerms(memory.text) }).evidence;
+  const echoes = sources.filter((source) => whole > 0 && matcher.match(source).evidence >= 0.9 * whole);
+  draft.outdate(echoes.map(({ position }) => ({ scopeId: scope.id, position })));
+}
+
+async function add(draft: Draft, scope: StoredScope, statement: Statement): Promise<Remembered> {
+  const { memories } = await draft.memoriesLike(statement.text, [scope]);
+  const known = memories.find(({ text }) => isSameWording(text, statement.text));
+  if (known) return { memory: known, outcome: "known", similar: [] };
+  const terms = indexTerms(statement.text);
+  const similar = memories.filter(
+    ({ text }) => overlap(terms, indexTerms(text)) >= SIMILAR_OVERLAP || changesValue(statement.text, text),
+  );
+  return { memory: await draft.add(scope.id, statement), outcome: "added", similar: similar.slice(-MOST_SIMILAR) };
+}
+
+export async function remember(context: MemoryContext, request: At & RememberRequest): Promise<Remembered> {
+  const { place, origin, replaces } = request;
+  const text = memoryText(request.text);
+  const scope = await resolveScope(context, place);
+  const statement = {
+    text,
+    origin,
+    sources: [],
+    session: place.session,
+    author: context.author,
+    time: context.now().toISOString(),
+  };
+  return changeMemories(context, async (draft) => {
+    if (!replaces) return add(draft, scope, statement);
+    const old = await findMemory(context, scope, replaces);
+    if (old) {
+      // The same text again confirms an automatic memory, or brings back a retired one, and corrects nothing.
+      const confirms = isSameWording(old.text, text);
+      if (!confirms) await outdateEchoes(context, draft, scope, old);
+      const sources = confirms ? old.sources.flatMap((id) => parseSourceId(id, old.scopeId) ?? []) : [];
+      return { memory: draft.revise(old, { ...statement, sources }), outcome: "revised", similar: [] };
+    }
+    const address = parseSourceId(replaces, scope.id);
+    if (address?.scopeId !== scope.id || !(await findSource(context, address))) throw notFound(replaces, scope.id);
+    draft.outdate([address]);
+    return add(draft, scope, statement);
+  });
+}
+
+export async function retire(context: MemoryContext, { place, id }: At & { id: string }): Promise<Memory> {
+  const scope = await resolveScope(context, place);
+  return changeMemories(context, async (draft) => {
+    const memory = await findMemory(context, scope, id);
+    if (!memory) throw notFound(id, scope.id);
+    await outdateEchoes(context, draft, scope, memory);
+    return draft.retire(memory, { author: context.author, time: context.now().toISOString() });
+  });
+}

@@ -1,0 +1,139 @@
+/** Handing work over from a checkout, and taking it up in one. The service keeps versions; this side reads files. */
+import { isAbsolute, relative } from "node:path";
+import { codeOf } from "../../base/errors.ts";
+import { isInside } from "../../base/files.ts";
+import { currentBranch } from "../../workspace/project.ts";
+import type { Workspace } from "../../workspace/workspace.ts";
+import { isMemoryId, parseSourceId } from "../ids.ts";
+import { openMemory } from "../open.ts";
+import type { Evidence, Handoff, HandoffContent } from "../records.ts";
+import type { Place } from "../service.ts";
+import { changesSince, digestOf, fileDigest, type RepositoryChanges, repositoryState } from "./repository.ts";
+import { handoffNotFound } from "./versions.ts";
+
+const LINE_WITHOUT_BRANCH = "main";
+/** `:12`, `:12-30` or `#L12` after a path. */
+const LINE_NUMBERS = /(?::\d+(?:[-:]\d+)?|#L\d+(?:-L?\d+)?)$/;
+
+export interface WorkAccount extends Partial<Omit<HandoffContent, "evidence" | "repository">> {
+  objective: string;
+  evidence?: string[] | undefined;
+  /** Defaults to the line that this session continued on this branch, and else to the branch. */
+  line?: string | undefined;
+  /** Defaults to the version of the line that this session last read or wrote, and else to the latest. */
+  base?: number | undefined;
+}
+
+export interface ContinuedWork {
+  handoff: Handoff;
+  latestVersion: number;
+  /** Absent when the handoff was made outside Git. */
+  changes?: RepositoryChanges | undefined;
+  evidence: { ref: string; state: "unchanged" | "changed" | "missing" | "unchecked" }[];
+  /** The latest version of each other open line. */
+  otherLines: Handoff[];
+}
+
+const branchLine = ({ project }: Workspace): string => currentBranch(project) ?? LINE_WITHOUT_BRANCH;
+
+/** Where a host names no session, the process stands for it: a host starts one tool server for each. */
+function markOf({ project }: Workspace, { session, scopeId = "" }: Place, ...about: string[]): string[] {
+  return ["handoff", project.id, scopeId, session ?? `process ${process.pid}`, ...about];
+}
+
+/** Notes that the session has seen this version, so that what it prepares next follows from it. */
+export function noteSeen(workspace: Workspace, place: Place, { line, version }: Handoff): void {
+  workspace.marks.set(markOf(workspace, place, "line", branchLine(workspace)), line);
+  workspace.marks.set(markOf(workspace, place, "version", line), String(version));
+}
+
+async function currentDigest(workspace: Workspace, place: Place, ref: string): Promise<string | undefined> {
+  const ofFile = fileDigest(workspace.project.root, ref.replace(LINE_NUMBERS, ""));
+  if (ofFile || !(isMemoryId(ref) || parseSourceId(ref, ""))) return ofFile;
+  try {
+    const { history, sources } = await openMemory(workspace).show({ place, id: ref });
+    const memory = history.at(-1);
+    return digestOf(
+      memory ? `${memory.change === "retired"} ${memory.text}` : `${sources[0]?.outdated} ${sources[0]?.text}`,
+    );
+  } catch (error) {
+    if (codeOf(error) === "MEMORY_NOT_FOUND") return undefined;
+    throw error;
+  }
+}
+
+/** A path is kept relative to the project, so that it holds in another worktree or clone. */
+async function evidenceOf(workspace: Workspace, place: Place, given: string): Promise<Evidence> {
+  const { root } = workspace.project;
+  const ref = isAbsolute(given) && isInside(root, given) ? relative(root, given).replaceAll("\\", "/") : given;
+  return { ref, digest: await currentDigest(workspace, place, ref) };
+}
+
+/** Saves a draft of an account of the work, with the state of the repository and of each piece of evidence. */
+export async function prepareWork(workspace: Workspace, place: Place, account: WorkAccount): Promise<Handoff> {
+  const { marks } = workspace;
+  const branch = branchLine(workspace);
+  const line = account.line || marks.get(markOf(workspace, place, "line", branch)) || branch;
+  const seen = marks.get(markOf(workspace, place, "version", line));
+  const {
+    objective,
+    done = [],
+    remaining = [],
+    blockers = [],
+    checks = [],
+    nextSteps = [],
+    complete = false,
+  } = account;
+  const evidence = await Promise.all((account.evidence ?? []).map((ref) => evidenceOf(workspace, place, ref)));
+  const repository = await repositoryState(workspace);
+  return openMemory(workspace).prepareHandoff({
+    place,
+    line,
+    base: account.base ?? (seen ? Number(seen) : undefined),
+    content: { objective, done, remaining, blockers, checks, nextSteps, evidence, complete, repository },
+  });
+}
+
+async function checkEvidence(
+  workspace: Workspace,
+  place: Place,
+  { ref, digest }: Evidence,
+): Promise<ContinuedWork["evidence"][number]> {
+  if (digest === undefined) return { ref, state: "unchecked" };
+  const now = await currentDigest(workspace, place, ref);
+  if (now === undefined) return { ref, state: "missing" };
+  return { ref, state: now === digest ? "unchanged" : "changed" };
+}
+
+/**
+ * Reads a handoff and compares it with the present. `name` is `LINE@VERSION`, or a line for its latest. With none:
+ * this branch's open handoff, else the newest open one, else the newest. Undefined when the scope has none at all.
+ */
+export async function continueWork(
+  workspace: Workspace,
+  place: Place,
+  name?: string,
+): Promise<ContinuedWork | undefined> {
+  const memory = openMemory(workspace);
+  const latest = await memory.listHandoffs({ place });
+  const open = latest.filter(({ content }) => !content.complete);
+  let handoff = open.find(({ line }) => line === branchLine(workspace)) ?? open[0] ?? latest[0];
+  if (name && name !== "latest") {
+    const [, line = name, version] = /^(.+)@(\d{1,9})$/.exec(name) ?? [];
+    [handoff] = await memory.listHandoffs({
+      place,
+      line,
+      version: version === undefined ? undefined : Number(version),
+    });
+    if (!handoff) throw handoffNotFound(name);
+  }
+  if (!handoff) return undefined;
+  const { line, content } = handoff;
+  return {
+    handoff,
+    latestVersion: latest.find((other) => other.line === line)?.version ?? 0,
+    changes: content.repository && (await changesSince(workspace, content.repository)),
+    evidence: await Promise.all(content.evidence.map((item) => checkEvidence(workspace, place, item))),
+    otherLines: open.filter((other) => other.line !== line),
+  };
+}

@@ -1,0 +1,39 @@
+import { captureSources } from "./capture.ts";
+import type { MemoryContext } from "./context.ts";
+import { prepareContext } from "./recall/prepare.ts";
+import { bindScope, describeScope, isOpenTo, resolveScope } from "./scopes.ts";
+import type { MemoryService } from "./service.ts";
+
+/** Memory on a store that this process can reach. What a prompt does not need is loaded on first use. */
+export function createMemoryService(context: MemoryContext): MemoryService {
+  const { store } = context;
+  return {
+    resolveScope: async ({ place }) => describeScope(await resolveScope(context, place)),
+    listScopes: async () => (await store.listScopes()).filter(({ id }) => isOpenTo(context, id)),
+    bindScope: (request) => bindScope(context, request),
+    unbindScope: async ({ key }) => ({ removed: await store.unbind(key) }),
+
+    capture: async ({ place, sources }) => captureSources(context, (await resolveScope(context, place)).id, sources),
+    listSources: async (request) => (await import("./lookup.ts")).listSources(context, request),
+
+    prepare: (request) => prepareContext(context, request),
+    brief: async (request) => (await import("./recall/brief.ts")).briefSession(context, request),
+    search: async (request) => (await import("./recall/search.ts")).searchDeeply(context, request),
+
+    remember: async (request) => (await import("./facts/remember.ts")).remember(context, request),
+    retire: async (request) => (await import("./facts/remember.ts")).retire(context, request),
+    forget: async (request) => (await import("./facts/forget.ts")).forget(context, request),
+    listMemories: async (request) => (await import("./lookup.ts")).listMemories(context, request),
+    show: async (request) => (await import("./lookup.ts")).show(context, request),
+
+    flush: async (request) => (await import("./extract/flush.ts")).flush(context, request),
+    status: async (request) => (await import("./extract/flush.ts")).status(context, request),
+
+    exportRecords: async (request) => (await import("./transfer/portable.ts")).exportRecords(context, request),
+    importRecords: async (request) => (await import("./transfer/portable.ts")).importRecords(context, request),
+
+    prepareHandoff: async (request) => (await import("./handoff/versions.ts")).prepareHandoff(context, request),
+    commitHandoff: async (request) => (await import("./handoff/versions.ts")).commitHandoff(context, request),
+    listHandoffs: async (request) => (await import("./handoff/versions.ts")).listHandoffs(context, request),
+  };
+}

@@ -1,0 +1,85 @@
+import { CtxkitError } from "../base/errors.ts";
+import { tr } from "../base/language.ts";
+import { type MemoryContext, visibleSources, withoutTerms } from "./context.ts";
+import { parseSourceId, type SourceAddress, sourceId } from "./ids.ts";
+import type { Memory, Source } from "./records.ts";
+import { resolveScope, withPersonalScope } from "./scopes.ts";
+import type { At, CitedSource } from "./service.ts";
+import type { Indexed, StoredScope } from "./store/store.ts";
+
+export function notFound(id: string, scopeId: string): CtxkitError {
+  return new CtxkitError(
+    "MEMORY_NOT_FOUND",
+    tr(`Scope ${scopeId} has no memory or source "${id}".`, `范围 ${scopeId} 中没有记忆或来源“${id}”。`),
+    tr("Search or list the memories to see their ids.", "请先搜索或列出记忆以查看 id。"),
+  );
+}
+
+export function plainMemory({
+  terms: _terms,
+  position: _position,
+  ...memory
+}: Memory & { terms?: string[]; position?: number }): Memory {
+  return memory;
+}
+
+/** A memory of the scope, or a personal one. */
+export async function findMemory(
+  context: MemoryContext,
+  scope: StoredScope,
+  id: string,
+): Promise<Indexed<Memory> | undefined> {
+  for (const candidate of await withPersonalScope(context, scope)) {
+    const [memory] = await context.store.readMemories(candidate.id, { ids: [id] });
+    if (memory) return memory;
+  }
+  return undefined;
+}
+
+export function addressesOf({ sources, scopeId }: Pick<Memory, "sources" | "scopeId">): SourceAddress[] {
+  return sources.flatMap((id) => parseSourceId(id, scopeId) ?? []);
+}
+
+export async function findSource(
+  context: MemoryContext,
+  address: SourceAddress | undefined,
+): Promise<Indexed<Source> | undefined> {
+  return address && (await visibleSources(context, address.scopeId, { positions: [address.position] }))[0];
+}
+
+export async function listMemories(
+  context: MemoryContext,
+  { place, includeRetired }: At & { includeRetired?: boolean },
+): Promise<Memory[]> {
+  const scope = await resolveScope(context, place);
+  const scopes = scope.via === "explicit" ? [scope] : await withPersonalScope(context, scope);
+  const found = await Promise.all(
+    scopes.map(({ id }) => context.store.readMemories(id, { activeOnly: !includeRetired })),
+  );
+  return found.flat().map(plainMemory);
+}
+
+export async function listSources(
+  context: MemoryContext,
+  { place, limit, session }: At & { limit?: number; session?: string },
+): Promise<CitedSource[]> {
+  const scopeId = (await resolveScope(context, place)).id;
+  const sources = await visibleSources(context, scopeId, { limit, session, newest: true });
+  return sources.map((source) => ({ id: sourceId({ scopeId, position: source.position }), ...withoutTerms(source) }));
+}
+
+export async function show(
+  context: MemoryContext,
+  { place, id }: At & { id: string },
+): Promise<{ history: Memory[]; sources: CitedSource[] }> {
+  const scope = await resolveScope(context, place);
+  const memory = await findMemory(context, scope, id);
+  const history = memory ? await context.store.readHistory(memory.scopeId, [id]) : [];
+  const sources: CitedSource[] = [];
+  for (const cited of memory ? new Set(history.flatMap((version) => version.sources)) : [id]) {
+    const source = await findSource(context, parseSourceId(cited, memory?.scopeId ?? scope.id));
+    if (source) sources.push({ id: cited, ...withoutTerms(source) });
+  }
+  if (!memory && sources.length === 0) throw notFound(id, scope.id);
+  return { history, sources };
+}

@@ -1,0 +1,42 @@
+import { tmpdir } from "node:os";
+import { basename } from "node:path";
+import { userHome } from "../base/environment.ts";
+import { folderId, foldersUpFrom, realFolder } from "../workspace/project.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+import { LOCAL_AUTHOR } from "./context.ts";
+import { createMemoryService } from "./local-service.ts";
+import { workspaceKey } from "./scopes.ts";
+import type { MemoryService, Place } from "./service.ts";
+import { sqliteStore } from "./store/sqlite/index.ts";
+
+/** The one way to reach memory. Nothing is opened until it is used, and the workspace closes what was. */
+export function openMemory(workspace: Workspace): MemoryService {
+  return createMemoryService({
+    store: sqliteStore(() => workspace.store("memory.db"), workspace.storeFile("memory.db")),
+    author: LOCAL_AUTHOR,
+    settings: workspace.config.memory,
+    now: () => new Date(),
+  });
+}
+
+/** The home folder, those above it and the temporary folder are no project: work there falls to the default scope. */
+function workspaceOf({ project, env }: Workspace): Place["workspace"] {
+  const home = realFolder(userHome(env));
+  const title = basename(project.id);
+  if (project.isMarked && project.root !== home) return { keys: [workspaceKey(project.id)], title };
+  // With nothing to mark its top, a folder belongs to the nearest one above it where work was done before.
+  const shared = new Set([...foldersUpFrom(home), realFolder(tmpdir())]);
+  const folders = foldersUpFrom(project.root).filter((folder) => !shared.has(folder));
+  return folders[0] === project.root
+    ? { keys: folders.map((folder) => workspaceKey(folderId(folder))), title }
+    : undefined;
+}
+
+/** Where a request from this workspace comes from. */
+export function placeOf(workspace: Workspace, { scopeId, session }: Omit<Place, "workspace"> = {}): Place {
+  return {
+    scopeId: scopeId || workspace.env.CTXKIT_SCOPE || workspace.config.memory.scope || undefined,
+    session,
+    workspace: workspaceOf(workspace),
+  };
+}

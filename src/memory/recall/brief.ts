@@ -1,0 +1,87 @@
+import { abbreviate } from "../../text/cut.ts";
+import { type MemoryContext, visibleSources } from "../context.ts";
+import { handoffId, heldKey } from "../ids.ts";
+import type { Memory, MemoryOrigin } from "../records.ts";
+import { resolveScope, withPersonalScope } from "../scopes.ts";
+import type { At, BriefRequest, PreparedContext } from "../service.ts";
+import {
+  dayOf,
+  Frame,
+  inert,
+  lineBytes,
+  MAX_CONTEXT_BYTES,
+  MEMORIES_HEADING,
+  memoryItem,
+  memoryLine,
+  sourceItem,
+  sourceLine,
+} from "./frame.ts";
+import { holder } from "./prepare.ts";
+
+const GOAL_HEADING = "The user's words in this session, before it was compacted:";
+const HANDOFFS_HEADING = "Open handoffs (continue_handoff reads one, if the user wants it):";
+const STATED_GOAL = /^(?:(?:the|our|my|new) )?(?:goal|objective|task)\s*(?::|is\b)|^(?:新?目标|任务)\s*[:：是]/im;
+const MOST_GOAL_BYTES = 600;
+const MOST_HANDOFFS = 3;
+const MOST_MEMORIES_WEIGHED = 1000;
+const MORE_NOTE_BYTES = 50;
+
+const TRUST: Record<MemoryOrigin, number> = { user: 3, import: 2, agent: 2, model: 1, rule: 1 };
+
+/** What a person saved, or said more than once, comes before the rest; then the newest. */
+function byStanding(a: Memory, b: Memory): number {
+  const standing = ({ origin, sources }: Memory): number =>
+    TRUST[origin] + Math.min(2, Math.max(0, sources.length - 1));
+  return standing(b) - standing(a) || Date.parse(b.time) - Date.parse(a.time);
+}
+
+/** The last stated goal, or else the session's first real prompt. */
+async function addGoal(context: MemoryContext, frame: Frame, scopeId: string, session: string): Promise<void> {
+  const said = (await visibleSources(context, scopeId, { session })).filter((source) => !source.outdated);
+  const goal = said.findLast(({ text }) => STATED_GOAL.test(text)) ?? said.find(({ terms }) => terms.length > 1);
+  if (!goal) return;
+  const line = sourceLine({ ...goal, text: abbreviate(goal.text, MOST_GOAL_BYTES) });
+  frame.add(GOAL_HEADING, line, sourceItem(scopeId, goal));
+}
+
+async function addHandoffs(
+  context: MemoryContext,
+  frame: Frame,
+  scopeId: string,
+  request: BriefRequest,
+): Promise<void> {
+  const open = (await context.store.readHandoffs(scopeId, { latestOnly: true, limit: 50 }))
+    .filter(({ content }) => !content.complete)
+    .sort((a, b) => Number(b.line === request.branch) - Number(a.line === request.branch));
+  for (const handoff of open.slice(0, MOST_HANDOFFS)) {
+    const id = handoffId(handoff);
+    const text = `[${id} ${dayOf(handoff.time)}] ${inert(abbreviate(handoff.content.objective, 200))}`;
+    if (request.held?.keys.includes(heldKey(text))) continue;
+    frame.add(HANDOFFS_HEADING, text, { id, kind: "handoff", text, time: handoff.time });
+  }
+}
+
+export async function briefSession(context: MemoryContext, request: At & BriefRequest): Promise<PreparedContext> {
+  const { session } = request.place;
+  const scope = await resolveScope(context, request.place);
+  const frame = new Frame(Math.min(context.settings.startBytes, MAX_CONTEXT_BYTES));
+  if (request.afterCompaction && session) await addGoal(context, frame, scope.id, session);
+  await addHandoffs(context, frame, scope.id, request);
+
+  const filter = { activeOnly: true, newest: true, limit: MOST_MEMORIES_WEIGHED };
+  const scopes = await withPersonalScope(context, scope);
+  const memories = (await Promise.all(scopes.map(({ id }) => context.store.readMemories(id, filter)))).flat();
+  const holds = holder(session, request.held);
+  const omitted: PreparedContext["omitted"] = [];
+  // The allowance is for the session, so what it holds counts too: a resumed one is not given the next hundred.
+  let heldBytes = 0;
+  for (const memory of memories.reverse().sort(byStanding)) {
+    const line = memoryLine(memory);
+    const fits = lineBytes(line) + heldBytes + MORE_NOTE_BYTES <= frame.bytesLeft;
+    if (holds(memory)) heldBytes += lineBytes(line);
+    else if (!fits || !frame.add(MEMORIES_HEADING, line, memoryItem(memory)))
+      omitted.push({ id: memory.id, reason: "budget" });
+  }
+  if (omitted.length > 0) frame.add(MEMORIES_HEADING, "More are stored: search_memory finds them.");
+  return { scopeId: scope.id, context: frame.render(), items: frame.items, omitted };
+}

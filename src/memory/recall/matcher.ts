@@ -1,0 +1,135 @@
+import type { MemoryContext } from "../context.ts";
+import type { Memory } from "../records.ts";
+import type { EntryKind, Indexed, StoredScope } from "../store/store.ts";
+import type { QueryTerm } from "./terms.ts";
+
+/** A young scope is weighed as if it held this many more entries, so that its first words do not look common. */
+const PRIOR_ENTRIES = 60;
+/** A sentence counts as at least this many words, so that one word of a curt prompt is not a full match. */
+const SHORTEST_SENTENCE = 1.5;
+
+export interface WeighedTerm extends QueryTerm {
+  /** Its weight times its rarity: about 1 for a word that one entry holds, and near 0 for one that most do. */
+  value: number;
+}
+
+export interface Match {
+  terms: WeighedTerm[];
+  /** The sum of their values: how many rare words the entry shares with the query. */
+  evidence: number;
+  /** The largest share of one of the query's sentences that the entry accounts for. */
+  coverage: number;
+}
+
+interface ShelfPostings {
+  scopeId: string;
+  kind: EntryKind;
+  size: number;
+  /** By query term. */
+  positions: number[][];
+}
+
+/** A list that was cut at `limit` stands for the same density all the way back. */
+function estimatedCount(positions: number[], size: number, limit: number): number {
+  const oldest = positions[limit - 1];
+  return oldest === undefined ? positions.length : (limit * size) / Math.max(limit, size - oldest + 1);
+}
+
+export const totalValue = (terms: WeighedTerm[]): number => terms.reduce((sum, { value }) => sum + value, 0);
+
+/** A query, weighed against what the scopes hold. It finds candidates, and measures how well an entry matches. */
+export class Matcher {
+  readonly terms: WeighedTerm[];
+  readonly #shelves: ShelfPostings[];
+  readonly #sentenceValues: number[];
+
+  private constructor(terms: WeighedTerm[], shelves: ShelfPostings[]) {
+    this.terms = terms;
+    this.#shelves = shelves;
+    this.#sentenceValues = valuesBySentence(terms.filter(({ namedBy }) => namedBy.length === 0));
+  }
+
+  /** Looks at the memories of all `scopes`, the sources of the first, and `depth` entries of each for each term. */
+  static async weigh(
+    context: MemoryContext,
+    scopes: StoredScope[],
+    query: QueryTerm[],
+    depth: number,
+  ): Promise<Matcher> {
+    const words = query.map(({ term }) => term);
+    const wanted = scopes
+      .flatMap((scope, at) =>
+        (at === 0 ? (["memory", "source"] as const) : (["memory"] as const)).map((kind) => ({
+          scopeId: scope.id,
+          kind,
+          size: scope.last[kind],
+        })),
+      )
+      .filter(({ size }) => size > 0);
+    const shelves = await Promise.all(
+      wanted.map(async (shelf) => ({ ...shelf, positions: await context.store.postings(shelf, words, depth) })),
+    );
+    const entries = shelves.reduce((sum, { size }) => sum + size, PRIOR_ENTRIES);
+    const terms = query.map((term, at) => {
+      const holders = shelves.reduce(
+        (sum, shelf) => sum + estimatedCount(shelf.positions[at] ?? [], shelf.size, depth),
+        0,
+      );
+      return { ...term, value: (term.weight * Math.log(entries / Math.max(1, holders))) / Math.log(entries) };
+    });
+    return new Matcher(terms, shelves);
+  }
+
+  /** The positions that match best, and among equals the newest. `sentence` counts only that sentence's terms. */
+  candidates(scopeId: string, kind: EntryKind, limit: number, sentence?: number): number[] {
+    const shelf = this.#shelves.find((shelf) => shelf.scopeId === scopeId && shelf.kind === kind);
+    const scores = new Map<number, number>();
+    for (const [at, { value, sentences }] of this.terms.entries()) {
+      if (sentence !== undefined && !sentences.has(sentence)) continue;
+      for (const position of shelf?.positions[at] ?? []) scores.set(position, (scores.get(position) ?? 0) + value);
+    }
+    // A typed array sorts without calling back into JavaScript, which a process that has just started does slowly.
+    const packed = new Float64Array(scores.size);
+    let next = 0;
+    scores.forEach((score, position) => {
+      packed[next++] = Math.round(score * 1000) * 2 ** 32 + position;
+    });
+    return Array.from(packed.sort().subarray(-limit), (value) => value % 2 ** 32).reverse();
+  }
+
+  async memories({ store }: MemoryContext, limit: number): Promise<Indexed<Memory>[]> {
+    const found = this.#shelves
+      .filter(({ kind }) => kind === "memory")
+      .map(({ scopeId }) => store.readMemories(scopeId, { positions: this.candidates(scopeId, "memory", limit) }));
+    return (await Promise.all(found)).flat();
+  }
+
+  match(entry: { terms: string[] }): Match {
+    const held = new Set(entry.terms);
+    const terms = this.terms.filter(({ term, namedBy }) => held.has(term) && !namedBy.some((word) => held.has(word)));
+    const shares = valuesBySentence(terms).map(
+      (value, at) => value / Math.max(SHORTEST_SENTENCE, this.#sentenceValues[at] ?? 0),
+    );
+    return {
+      terms,
+      evidence: totalValue(terms),
+      coverage: Math.min(
+        1,
+        shares.reduce((a, b) => Math.max(a, b), 0),
+      ),
+    };
+  }
+}
+
+function valuesBySentence(terms: WeighedTerm[]): number[] {
+  const values: number[] = [];
+  for (const { value, sentences } of terms) for (const at of sentences) values[at] = (values[at] ?? 0) + value;
+  return values;
+}
+
+/** The share of their terms that two texts have in common. */
+export function overlap(a: readonly string[], b: readonly string[]): number {
+  const inA = new Set(a);
+  const shared = b.filter((term) => inA.has(term)).length;
+  return shared / Math.max(1, a.length + b.length - shared);
+}

@@ -1,0 +1,174 @@
+import { cleanText } from "../clean.ts";
+import { type MemoryContext, visibleSources } from "../context.ts";
+import { heldKey, sourceId } from "../ids.ts";
+import type { Memory, Source } from "../records.ts";
+import { resolveScope, withPersonalScope } from "../scopes.ts";
+import type { At, Held, OmissionReason, PreparedContext, PrepareRequest } from "../service.ts";
+import type { Indexed } from "../store/store.ts";
+import {
+  Frame,
+  lineBytes,
+  MAX_CONTEXT_BYTES,
+  MEMORIES_HEADING,
+  memoryItem,
+  memoryLine,
+  sourceItem,
+  sourceLine,
+} from "./frame.ts";
+import { type Match, Matcher, overlap, totalValue } from "./matcher.ts";
+import { isRelevantMemory, isRelevantSource, strength } from "./relevance.ts";
+import { fuse, relatedByMeaning } from "./semantic.ts";
+import { indexTerms, queryTerms } from "./terms.ts";
+
+const SOURCES_HEADING = "Said earlier, perhaps only for that moment:";
+const POSTINGS_DEPTH = 1000;
+const CANDIDATES = 24;
+const MOST_MEMORIES = 8;
+const MOST_SOURCES = 4;
+/** An entry this much weaker than the best of its kind is left out. */
+const WEAKEST_SHARE = 0.4;
+const SAME_TEXT_OVERLAP = 0.8;
+
+/** Whether a session has an entry in its context: it was given it, or said it since its last compaction. */
+export function holder(
+  session: string | undefined,
+  { keys, since = "" }: Held = { keys: [] },
+): (entry: Memory | Source) => boolean {
+  const given = new Set(keys);
+  return (entry) =>
+    (session !== undefined && entry.session === session && entry.time >= since) || given.has(heldKey(entry.text));
+}
+
+/** The relevant entries, best first. One that accounts for most of a sentence stays, however strong the others are. */
+function ranked<Entry extends { terms: string[]; position: number }>(
+  entries: Entry[],
+  matcher: Matcher,
+  isRelevant: (entry: Entry, match: Match) => boolean,
+): Entry[] {
+  const relevant = entries
+    .map((entry) => ({ entry, match: matcher.match(entry) }))
+    .filter(({ entry, match }) => isRelevant(entry, match))
+    .map((found) => ({ ...found, score: strength(found.match, found.entry) }))
+    .sort((a, b) => b.score - a.score || b.entry.position - a.entry.position);
+  const weakest = WEAKEST_SHARE * (relevant[0]?.score ?? 0);
+  return relevant.filter(({ score, match }) => score >= weakest || match.coverage > 0.6).map(({ entry }) => entry);
+}
+
+/** Puts first the best source for each part of the prompt, so that one part cannot take all the places. */
+function spreadOverPrompt(sources: Indexed<Source>[], matcher: Matcher): Indexed<Source>[] {
+  const covered = new Set<string>();
+  const leading = sources.filter((source) => {
+    const { terms, evidence } = matcher.match(source);
+    const fresh = terms.filter(({ term }) => !covered.has(term));
+    if (totalValue(fresh) < evidence / 2) return false;
+    for (const { term } of fresh) covered.add(term);
+    return true;
+  });
+  return [...new Set([...leading, ...sources])];
+}
+
+function sourceCandidates(matcher: Matcher, scopeId: string): number[] {
+  const overall = matcher.candidates(scopeId, "source", CANDIDATES);
+  if (matcher.terms.every(({ sentences }) => sentences.has(0))) return overall;
+  // A prompt's first and last sentences are its own words, even when the rest is pasted.
+  return [...overall, ...[0, 1].flatMap((sentence) => matcher.candidates(scopeId, "source", CANDIDATES / 2, sentence))];
+}
+
+/** One prompt's context while it is being chosen. */
+class Selection {
+  readonly frame: Frame;
+  readonly omitted: PreparedContext["omitted"] = [];
+  readonly #scopeId: string;
+  readonly #matcher: Matcher;
+  readonly #holds: (entry: Memory | Source) => boolean;
+  /** Memories that the model will have, from now or from earlier. */
+  readonly #known: Indexed<Memory>[] = [];
+
+  constructor(scopeId: string, matcher: Matcher, holds: (entry: Memory | Source) => boolean, maxBytes: number) {
+    this.frame = new Frame(maxBytes);
+    this.#scopeId = scopeId;
+    this.#matcher = matcher;
+    this.#holds = holds;
+  }
+
+  addMemories(memories: Indexed<Memory>[]): void {
+    for (const memory of memories.slice(0, MOST_MEMORIES)) {
+      const item = { ...memoryItem(memory), relevance: this.#relevance(memory) };
+      const held = this.#holds(memory);
+      if (held) this.omitted.push({ id: item.id, reason: "held" });
+      if (held || this.frame.add(MEMORIES_HEADING, memoryLine(memory), item)) this.#known.push(memory);
+      else this.omitted.push({ id: item.id, reason: "budget" });
+    }
+  }
+
+  addSources(sources: Indexed<Source>[], promptTerms: string[], maxBytes: number): void {
+    const shown = [promptTerms];
+    let bytesLeft = maxBytes - lineBytes(SOURCES_HEADING);
+    let places = MOST_SOURCES;
+    for (const source of sources) {
+      const item = { ...sourceItem(this.#scopeId, source), relevance: this.#relevance(source) };
+      const line = sourceLine(source);
+      let reason = this.#reasonToOmit(source, shown);
+      if (!reason && !(lineBytes(line) <= bytesLeft && this.frame.add(SOURCES_HEADING, line, item))) reason = "budget";
+      if (reason) this.omitted.push({ id: item.id, reason });
+      else bytesLeft -= lineBytes(line);
+      if (reason && reason !== "held") continue;
+      // What the session holds keeps its place, or asking twice would bring ever weaker matches.
+      shown.push(source.terms);
+      if (--places === 0) break;
+    }
+  }
+
+  #reasonToOmit(source: Indexed<Source>, shown: string[][]): OmissionReason | undefined {
+    if (source.outdated) return "corrected";
+    if (shown.some((terms) => overlap(terms, source.terms) >= SAME_TEXT_OVERLAP)) return "repeats";
+    if (this.#isToldByMemories(source)) return "repeats";
+    return this.#holds(source) ? "held" : undefined;
+  }
+
+  /** Whether the memories made from a source already hold nearly all that it has to say about the prompt. */
+  #isToldByMemories(source: Indexed<Source>): boolean {
+    const address = { scopeId: this.#scopeId, position: source.position };
+    const made = this.#known.filter((memory) => memory.sources.includes(sourceId(address, memory.scopeId)));
+    const told = this.#matcher.match({ terms: made.flatMap((memory) => memory.terms) });
+    return made.length > 0 && told.evidence >= this.#matcher.match(source).evidence - 0.4;
+  }
+
+  #relevance(entry: { terms: string[] }): number {
+    return Math.round(this.#matcher.match(entry).coverage * 100) / 100;
+  }
+}
+
+export async function prepareContext(context: MemoryContext, request: At & PrepareRequest): Promise<PreparedContext> {
+  const { settings } = context;
+  const scope = await resolveScope(context, request.place);
+  const prompt = cleanText(request.query);
+  const terms = queryTerms(prompt);
+  if (terms.length === 0) return { scopeId: scope.id, context: "", items: [], omitted: [] };
+
+  const scopes = await withPersonalScope(context, scope);
+  const matcher = await Matcher.weigh(context, scopes, terms, POSTINGS_DEPTH);
+  const related = await relatedByMeaning(context, scopes, prompt, { limit: 4, timeoutMs: settings.embeddingWaitMs });
+  const maxBytes = Math.min(request.maxBytes ?? Infinity, settings.promptBytes, MAX_CONTEXT_BYTES);
+  const selection = new Selection(scope.id, matcher, holder(request.place.session, request.held), maxBytes);
+
+  const memories = ranked(await matcher.memories(context, CANDIDATES), matcher, (_, match) => isRelevantMemory(match));
+  selection.addMemories(fuse(memories, related.memories, ({ id }) => id));
+
+  const sourceBytes = Math.min(request.maxSourceBytes ?? Infinity, settings.sourceBytesPerPrompt);
+  if (sourceBytes > 0) {
+    const positions = sourceCandidates(matcher, scope.id);
+    const candidates = await visibleSources(context, scope.id, { positions, maxBytes: sourceBytes });
+    // An earlier asking of the same question matches perfectly and tells nothing.
+    const promptTerms = indexTerms(prompt);
+    const others = candidates.filter((source) => overlap(promptTerms, source.terms) < SAME_TEXT_OVERLAP);
+    const sources = spreadOverPrompt(ranked(others, matcher, isRelevantSource), matcher);
+    selection.addSources(
+      fuse(sources, related.sources, ({ position }) => position),
+      promptTerms,
+      sourceBytes,
+    );
+  }
+  const { frame, omitted } = selection;
+  return { scopeId: scope.id, context: frame.render(), items: frame.items, omitted, degraded: related.failure };
+}

@@ -1,0 +1,96 @@
+import { CtxkitError, usageError } from "../base/errors.ts";
+import { tr } from "../base/language.ts";
+import { LOCAL_AUTHOR, type MemoryContext } from "./context.ts";
+import { shortHash } from "./ids.ts";
+import type { Scope } from "./records.ts";
+import type { Place, ResolvedScope } from "./service.ts";
+import type { StoredScope } from "./store/store.ts";
+
+/** Holds the preferences that apply in every project. Each author has one. */
+export const PERSONAL_SCOPE = "personal";
+const DEFAULT_SCOPE = "default";
+
+export const sessionKey = (session: string): string => `session:${session}`;
+export const workspaceKey = (path: string): string => `workspace:${path}`;
+
+export function personalScopeOf(author: string): string {
+  return author === LOCAL_AUTHOR ? PERSONAL_SCOPE : `${PERSONAL_SCOPE}:${author}`;
+}
+
+export type OpenScope = StoredScope & ResolvedScope;
+
+export async function ensureScope({ store, now }: MemoryContext, id: string, title = id): Promise<StoredScope> {
+  const known = await store.readScope(id);
+  if (known) return known;
+  const scope = { id, title, createdAt: now().toISOString() };
+  await store.addScope(scope);
+  return { ...scope, last: { source: 0, memory: 0 } };
+}
+
+/** Whether the caller may know of this scope: anyone's, but another author's personal one. */
+export function isOpenTo({ author }: MemoryContext, id: string): boolean {
+  return id === personalScopeOf(author) || !id.startsWith(`${PERSONAL_SCOPE}:`);
+}
+
+async function namedScope(context: MemoryContext, id: string): Promise<StoredScope> {
+  if (id === PERSONAL_SCOPE) return ensureScope(context, personalScopeOf(context.author), PERSONAL_SCOPE);
+  if (id === DEFAULT_SCOPE) return ensureScope(context, id);
+  const scope = isOpenTo(context, id) ? await context.store.readScope(id) : undefined;
+  if (scope) return scope;
+  throw new CtxkitError(
+    "SCOPE_NOT_FOUND",
+    tr(`There is no scope "${id}".`, `没有名为“${id}”的范围。`),
+    tr(
+      "`ctxkit scope list` shows the scopes, and `ctxkit scope bind ID --create` makes one.",
+      "用 `ctxkit scope list` 查看范围，或用 `ctxkit scope bind ID --create` 新建。",
+    ),
+  );
+}
+
+/** Explicit id, session binding, workspace binding, default. A workspace with no binding gets a scope of its own. */
+export async function resolveScope(context: MemoryContext, { scopeId, session, workspace }: Place): Promise<OpenScope> {
+  if (scopeId) return { ...(await namedScope(context, scopeId)), via: "explicit" };
+  const ownSession = session ? [sessionKey(session)] : [];
+  const binding = await context.store.findBinding([...ownSession, ...(workspace?.keys ?? [])]);
+  if (binding) {
+    const via = ownSession.includes(binding.key) ? "session" : "workspace";
+    return { ...(await namedScope(context, binding.scopeId)), via };
+  }
+  const key = workspace?.keys[0];
+  if (!key) return { ...(await namedScope(context, DEFAULT_SCOPE)), via: "default" };
+  // The id follows from the key, so processes that meet a new project at once agree on it.
+  const name = workspace.title
+    .toLowerCase()
+    .replace(/[^\w\u0080-\uffff]+/g, "-")
+    .slice(0, 32);
+  const scope = await ensureScope(context, `${name}-${shortHash(key, 6)}`.replace(/^-+/, ""), workspace.title);
+  await context.store.bind(key, scope.id);
+  return { ...scope, via: "workspace" };
+}
+
+/** The scopes whose memories apply: the resolved one, and the caller's personal one. */
+export async function withPersonalScope(context: MemoryContext, scope: StoredScope): Promise<StoredScope[]> {
+  const id = personalScopeOf(context.author);
+  const personal = id === scope.id ? undefined : await context.store.readScope(id);
+  return personal ? [scope, personal] : [scope];
+}
+
+export function describeScope({ id, title, createdAt, via }: OpenScope): ResolvedScope {
+  return { id, title, createdAt, via };
+}
+
+export async function bindScope(
+  context: MemoryContext,
+  { key, scopeId, create }: { key: string; scopeId: string; create?: boolean },
+): Promise<Scope> {
+  if (create && !/^[\w\u00a1-\uffff][\w\u00a1-\uffff.-]{0,63}$/.test(scopeId)) {
+    throw usageError(
+      tr(`"${scopeId}" cannot name a scope.`, `“${scopeId}”不能用作范围名称。`),
+      tr("Use up to 64 letters, digits, dots and dashes.", "请使用不超过 64 个字母、数字、汉字、点或连字符。"),
+    );
+  }
+  if (create && scopeId !== PERSONAL_SCOPE) await ensureScope(context, scopeId);
+  const { id, title, createdAt } = await namedScope(context, scopeId);
+  await context.store.bind(key, id);
+  return { id, title, createdAt };
+}

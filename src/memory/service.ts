@@ -1,0 +1,197 @@
+import type {
+  Handoff,
+  HandoffContent,
+  Memory,
+  MemoryOrigin,
+  Scope,
+  ScopeSummary,
+  Source,
+  SourceInput,
+} from "./records.ts";
+import type { Job, JobName, SourceReceipt } from "./store/store.ts";
+
+/**
+ * Everything that hooks, tools, commands and the panel can ask of memory. Each method takes one plain JSON object and
+ * returns plain JSON, so a client of a remote server can stand in for the local service. Nothing here reads the
+ * caller's files or repository. Failures are `CtxkitError`s.
+ */
+export interface MemoryService {
+  resolveScope(request: At): Promise<ResolvedScope>;
+  listScopes(): Promise<ScopeSummary[]>;
+  /** With `create`, a scope that does not exist yet is made. */
+  bindScope(request: { key: string; scopeId: string; create?: boolean }): Promise<Scope>;
+  unbindScope(request: { key: string }): Promise<{ removed: boolean }>;
+
+  /** Masks secrets, drops private spans and stores what is left. A source with nothing left gets `null`. */
+  capture(request: At & { sources: SourceInput[] }): Promise<(SourceReceipt | null)[]>;
+  listSources(request: At & { limit?: number; session?: string }): Promise<CitedSource[]>;
+
+  /** What is worth injecting for a prompt: little, and often nothing. */
+  prepare(request: At & PrepareRequest): Promise<PreparedContext>;
+  /** What a session starts with: the standing facts, open handoffs and, after a compaction, its own goal. */
+  brief(request: At & BriefRequest): Promise<PreparedContext>;
+  /** A deliberate search, which fills `maxBytes`. A query that is an id gets that item. */
+  search(request: At & { query: string; maxBytes: number }): Promise<PreparedContext>;
+
+  remember(request: At & RememberRequest): Promise<Remembered>;
+  retire(request: At & { id: string }): Promise<Memory>;
+  /** Erases a memory with its sources, a source with the memories that quote it, or a line of handoffs. */
+  forget(request: At & ({ id: string } | { handoffLine: string })): Promise<Forgotten>;
+  /** The scope's memories and, unless the scope is explicit, the personal ones. */
+  listMemories(request: At & { includeRetired?: boolean }): Promise<Memory[]>;
+  /** A memory's versions and sources, or one source. */
+  show(request: At & { id: string }): Promise<{ history: Memory[]; sources: CitedSource[] }>;
+
+  /** Makes memories of the sources that wait: by rule and, with `models`, by generation, then embeds. */
+  flush(request: At & FlushRequest): Promise<FlushReport>;
+  status(request: At): Promise<MemoryStatus>;
+
+  /** One page of a scope. Pass `next` back until it is absent. */
+  exportRecords(request: At & { next?: ExportCursor | undefined }): Promise<ExportPage>;
+  /** Adds what the scope does not have yet. */
+  importRecords(request: At & { records: PortableRecord[] }): Promise<ImportCounts>;
+
+  /** `base` defaults to the line's latest version. */
+  prepareHandoff(request: At & { line: string; base?: number | undefined; content: HandoffContent }): Promise<Handoff>;
+  /** Safe to repeat. Fails with `HANDOFF_CONFLICT` when the line has moved past the draft's base. */
+  commitHandoff(request: At & { draftId: string }): Promise<Handoff>;
+  /** Newest first: the latest version of each line, or the versions of one line. */
+  listHandoffs(request: At & { line?: string | undefined; version?: number | undefined }): Promise<Handoff[]>;
+}
+
+/** Where a request comes from, which decides its scope. */
+export interface Place {
+  scopeId?: string | undefined;
+  session?: string | undefined;
+  /** The first key names the workspace. Any others are folders above it, whose binding it shares. */
+  workspace?: { keys: string[]; title: string } | undefined;
+}
+
+export interface At {
+  place: Place;
+}
+
+export interface ResolvedScope extends Scope {
+  via: "explicit" | "session" | "workspace" | "default";
+}
+
+export type CitedSource = Source & { id: string };
+
+/** What the caller's session already has in its context. */
+export interface Held {
+  /** The `heldKey` of each item that it was given. */
+  keys: string[];
+  /** Its last compaction. What it said before this time, it no longer holds. */
+  since?: string | undefined;
+}
+
+export interface PrepareRequest {
+  query: string;
+  held?: Held;
+  maxBytes?: number;
+  /** What is left of the session's allowance of raw sources. */
+  maxSourceBytes?: number;
+}
+
+export interface BriefRequest {
+  held?: Held;
+  /** Its line of handoffs is named first. */
+  branch?: string | undefined;
+  afterCompaction?: boolean;
+}
+
+export interface ContextItem {
+  id: string;
+  kind: "memory" | "source" | "handoff";
+  text: string;
+  time: string;
+  /** What it adds to the context. */
+  bytes: number;
+  /** For a prompt: the share of it that the item matches, from 0 to 1. */
+  relevance?: number;
+}
+
+export type OmissionReason = "held" | "corrected" | "repeats" | "budget";
+
+export interface PreparedContext {
+  scopeId: string;
+  /** Empty when there is nothing to say. */
+  context: string;
+  /** The content of `context`, best first. */
+  items: ContextItem[];
+  /** Relevant items that were left out. */
+  omitted: { id: string; reason: OmissionReason }[];
+  /** Why the ranking had to do without embeddings. */
+  degraded?: string | undefined;
+}
+
+export interface RememberRequest {
+  text: string;
+  origin: Extract<MemoryOrigin, "user" | "agent">;
+  /** The id of the memory or source that this corrects. */
+  replaces?: string | undefined;
+}
+
+export interface Remembered {
+  memory: Memory;
+  outcome: "added" | "known" | "revised";
+  /** Other memories that it may contradict. */
+  similar: Memory[];
+}
+
+export interface Forgotten {
+  memories: string[];
+  sources: string[];
+  handoffs: number;
+}
+
+export interface FlushRequest {
+  /** `due` leaves out a job that must still wait for its schedule or back-off. */
+  models?: "now" | "due";
+  /** Stop the rules after this many sources. */
+  maxSources?: number;
+}
+
+export interface FlushReport {
+  /** Sources that the rules went through. */
+  sources: number;
+  memoriesChanged: number;
+  embedded: number;
+  failures: { job: JobName; message: string }[];
+}
+
+export interface MemoryStatus {
+  scope: ResolvedScope;
+  lastSource: number;
+  /** The rules, and each job that has a model. */
+  jobs: (Job & { name: JobName; pending: boolean })[];
+}
+
+/** A line of an export. Sources are named by key, because positions differ from scope to scope. */
+export type PortableRecord =
+  | ({ type: "source"; outdated?: boolean } & SourceInput)
+  | { type: "memory"; id?: string | undefined; versions: PortableVersion[] }
+  | ({ type: "handoff" } & Omit<Handoff, "author">);
+
+export type PortableVersion = Pick<Memory, "text" | "change" | "origin"> & {
+  sourceKeys: string[];
+  time?: string | undefined;
+};
+
+export interface ExportCursor {
+  kind: "source" | "memory";
+  after: number;
+}
+
+export interface ExportPage {
+  records: PortableRecord[];
+  next?: ExportCursor;
+}
+
+export interface ImportCounts {
+  sources: number;
+  memories: number;
+  handoffs: number;
+  /** Records that the scope already had, or that held nothing to store. */
+  skipped: number;
+}

@@ -1,0 +1,113 @@
+import type { Source } from "../../records.ts";
+import type { Indexed, NewSource, SourceFilter, SourceReceipt } from "../store.ts";
+import { type Condition, jsonList, positionOf, splitTerms, type Tables } from "./tables.ts";
+
+type Optional = "session" | "speaker" | "host" | "branch";
+type SourceRow = Omit<Source, Optional | "position" | "outdated"> &
+  Record<Optional, string | null> & { entry: number; outdated: number; terms: string };
+
+export function appendSources(tables: Tables, scopeId: string, sources: NewSource[]): SourceReceipt[] {
+  return tables.atomically(() => {
+    const added: [entry: number, terms: string][] = [];
+    const receipts = sources.map((source): SourceReceipt => {
+      const known = tables
+        .sql<{ entry: number; same: number }>(
+          "SELECT entry, text = ? AS same FROM sources WHERE scope_id = ? AND key = ?",
+        )
+        .get(source.text, scopeId, source.key);
+      if (known) return { position: positionOf(known.entry), status: known.same ? "repeated" : "conflict" };
+      const entry = insertSource(tables, scopeId, source);
+      added.push([entry, source.terms.join(" ")]);
+      return { position: positionOf(entry), status: "added" };
+    });
+    // Last and together: FTS5 would write a segment for each row if other statements came between them.
+    for (const [entry, terms] of added) tables.index("source", entry, terms);
+    return receipts;
+  });
+}
+
+function insertSource(tables: Tables, scopeId: string, source: NewSource): number {
+  const entry = tables.nextEntry(scopeId, "source");
+  const session = source.session ?? null;
+  const last = tables
+    .sql<{ turn: number | null }>("SELECT max(turn) AS turn FROM sources WHERE scope_id = ? AND session = ?")
+    .get(scopeId, session);
+  tables
+    .sql(
+      `INSERT INTO sources
+         (entry, scope_id, key, session, turn, time, author, speaker, host, branch, outdated, bytes, terms, text)
+       VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+    )
+    .run(
+      entry,
+      scopeId,
+      source.key,
+      session,
+      (last?.turn ?? 0) + 1,
+      source.time,
+      source.author,
+      source.speaker ?? null,
+      source.host ?? null,
+      source.branch ?? null,
+      Number(source.outdated),
+      Buffer.byteLength(source.text),
+      source.terms.join(" "),
+      source.text,
+    );
+  return entry;
+}
+
+function withNeighbours(tables: Tables, entries: number[], turns: number): number[] {
+  const near = tables
+    .sql<{ entry: number }>(
+      `SELECT DISTINCT near.entry FROM json_each(?) AS seed
+       CROSS JOIN sources AS own ON own.entry = seed.value
+       CROSS JOIN sources AS near ON near.scope_id = own.scope_id AND near.session = own.session
+         AND near.turn BETWEEN own.turn - ? AND own.turn + ?`,
+    )
+    .all(JSON.stringify(entries), turns, turns);
+  return [...entries, ...near.map((row) => row.entry)];
+}
+
+export function readSources(tables: Tables, scopeId: string, filter: SourceFilter): Indexed<Source>[] {
+  const { base, end } = tables.range(scopeId);
+  const seeds = filter.positions?.map((position) => base + position);
+  const entries = seeds && filter.neighbours ? withNeighbours(tables, seeds, filter.neighbours) : seeds;
+  const conditions: Condition[] = [
+    ["entry > ?", base + (filter.after ?? 0)],
+    ["entry <= ?", end],
+    ["entry IN (SELECT value FROM json_each(?))", jsonList(entries)],
+    // Naming the scope lets SQLite use the index of keys, turns or times, which suits only those filters.
+    ["scope_id = ?", filter.keys || filter.session || filter.between ? scopeId : undefined],
+    ["key IN (SELECT value FROM json_each(?))", jsonList(filter.keys)],
+    ["session = ?", filter.session],
+    ["time >= ?", filter.between?.[0]],
+    ["time < ?", filter.between?.[1]],
+    ["author = ?", filter.author],
+    ["bytes <= ?", filter.maxBytes],
+  ];
+  const rows = tables.select<SourceRow>(
+    "SELECT entry, key, session, turn, time, author, speaker, host, branch, outdated, terms, text FROM sources",
+    conditions,
+    filter.newest ? "entry DESC" : "entry",
+    filter.limit,
+  );
+  return (filter.newest ? rows.reverse() : rows).map(sourceOf);
+}
+
+function sourceOf(row: SourceRow): Indexed<Source> {
+  return {
+    position: positionOf(row.entry),
+    key: row.key,
+    text: row.text,
+    speaker: row.speaker ?? undefined,
+    host: row.host ?? undefined,
+    session: row.session ?? undefined,
+    branch: row.branch ?? undefined,
+    turn: row.turn,
+    time: row.time,
+    author: row.author,
+    outdated: row.outdated === 1,
+    terms: splitTerms(row.terms),
+  };
+}

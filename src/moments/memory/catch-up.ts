@@ -1,0 +1,20 @@
+import type { MomentOf, Reaction } from "../../hosts/moment.ts";
+import type { Workspace } from "../../workspace/workspace.ts";
+import { Visit } from "./visit.ts";
+
+/** A hook takes on only so much of a backlog, such as a large import. `memory flush` takes all of it. */
+const MOST_SOURCES_IN_A_HOOK = 200;
+
+/** Turns waiting sources into memories. It runs when a turn ends and when a session starts, so no prompt waits. */
+export function catchUp(visit: Visit): Promise<void> {
+  const { memory, place, trace } = visit;
+  return visit.stage("extraction", async () => {
+    trace.memoriesChanged = (await memory.flush({ place, maxSources: MOST_SOURCES_IN_A_HOOK })).memoriesChanged;
+  });
+}
+
+export async function onStop(moment: MomentOf<"stop">, workspace: Workspace): Promise<Reaction | undefined> {
+  const visit = new Visit(moment, workspace);
+  await catchUp(visit);
+  return visit.finish();
+}

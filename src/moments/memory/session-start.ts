@@ -1,0 +1,24 @@
+import type { MomentOf, Reaction } from "../../hosts/moment.ts";
+import { currentBranch } from "../../workspace/project.ts";
+import type { Workspace } from "../../workspace/workspace.ts";
+import { catchUp } from "./catch-up.ts";
+import { Visit } from "./visit.ts";
+
+export async function onSessionStart(
+  moment: MomentOf<"sessionStart">,
+  workspace: Workspace,
+): Promise<Reaction | undefined> {
+  const { source } = moment;
+  const visit = new Visit(moment, workspace);
+  const { memory, place, state, trace } = visit;
+  if (source === "compact" || source === "clear")
+    Object.assign(state, { held: { keys: [], since: trace.time }, sourceBytes: 0 });
+  await catchUp(visit);
+  await visit.stage("recall", async () => {
+    const branch = currentBranch(workspace.project);
+    const brief = await memory.brief({ place, held: state.held, branch, afterCompaction: source === "compact" });
+    // A fork has a new id and its parent's context, standing facts included: they are noted as held, and not sent.
+    visit.inject(source === "fork" ? { ...brief, context: "" } : brief);
+  });
+  return visit.finish();
+}

@@ -1,0 +1,81 @@
+import { messageOf } from "../../base/errors.ts";
+import { asObject, tryParseJson } from "../../base/json.ts";
+import type { MomentOf, Reaction } from "../../hosts/moment.ts";
+import { heldKey } from "../../memory/ids.ts";
+import { openMemory, placeOf } from "../../memory/open.ts";
+import type { Held, MemoryService, Place, PreparedContext } from "../../memory/service.ts";
+import { appendTrace, type TraceEntry } from "../../memory/trace.ts";
+import type { Workspace } from "../../workspace/workspace.ts";
+
+const MOST_HELD_KEYS = 2000;
+const MOST_TRACED_OMISSIONS = 10;
+
+/** What is known of a session's context, from one hook run to the next. */
+interface SessionState {
+  held: Held;
+  /** Of raw sources, since the last compaction. */
+  sourceBytes: number;
+  /** The last captured prompt: its hash, and its source's key. */
+  last?: { hash: string; key: string } | undefined;
+}
+
+/** One hook run's dealings with memory: stages that fail separately, the session's state, and the trace. */
+export class Visit {
+  readonly workspace: Workspace;
+  readonly memory: MemoryService;
+  readonly place: Place;
+  readonly trace: TraceEntry;
+  state: SessionState;
+  readonly #stateKey: string[] | undefined;
+  #context = "";
+  #failure: unknown;
+
+  constructor({ kind, caller }: MomentOf<TraceEntry["moment"]>, workspace: Workspace) {
+    const { host, sessionId: session } = caller;
+    this.workspace = workspace;
+    this.memory = openMemory(workspace);
+    this.place = placeOf(workspace, { session });
+    this.trace = {
+      time: new Date().toISOString(),
+      project: workspace.project.id,
+      host,
+      session,
+      moment: kind,
+      failures: [],
+    };
+    this.#stateKey = session === undefined ? undefined : ["memory-session", host, session];
+    const saved = this.#stateKey && workspace.marks.get(this.#stateKey);
+    this.state = { held: { keys: [] }, sourceBytes: 0, ...asObject(tryParseJson(saved ?? "{}")) };
+  }
+
+  async stage(stage: TraceEntry["failures"][number]["stage"], work: () => Promise<void>): Promise<void> {
+    try {
+      await work();
+    } catch (error) {
+      this.#failure ??= error;
+      this.trace.failures.push({ stage, message: messageOf(error) });
+    }
+  }
+
+  inject({ scopeId, context, items, omitted, degraded }: PreparedContext): void {
+    const { held } = this.state;
+    this.#context = context;
+    held.keys = [...held.keys, ...items.map(({ text }) => heldKey(text))].slice(-MOST_HELD_KEYS);
+    for (const { kind, bytes } of items) if (kind === "source") this.state.sourceBytes += bytes;
+    this.trace.scopeId = scopeId;
+    this.trace.injectedBytes = Buffer.byteLength(context);
+    this.trace.injected = items.map(({ id, bytes, relevance }) => ({ id, bytes, relevance }));
+    this.trace.omitted = omitted.slice(0, MOST_TRACED_OMISSIONS);
+    if (degraded) this.trace.failures.push({ stage: "embedding", message: degraded });
+  }
+
+  /** A failure is thrown on for `doctor` to hear of, unless that would lose what was recalled. */
+  finish(): Reaction | undefined {
+    appendTrace(this.workspace, this.trace);
+    if (this.#stateKey && this.trace.moment !== "stop")
+      this.workspace.marks.set(this.#stateKey, JSON.stringify(this.state));
+    if (this.#context) return { context: this.#context };
+    if (this.#failure) throw this.#failure;
+    return undefined;
+  }
+}
