@@ -3,6 +3,7 @@ import type { Database } from "../store/driver.ts";
 import { storeFailureOf } from "../store/failures.ts";
 import { transaction } from "../store/transaction.ts";
 import type { Workspace } from "../workspace/workspace.ts";
+import { parseRef } from "./ref.ts";
 
 const DAY_MS = 24 * 60 * 60 * 1000;
 const TOMBSTONE_LIFETIME_MS = 365 * DAY_MS;
@@ -78,16 +79,19 @@ export interface Reach {
 
 /**
  * Erases the originals and the savings within `reach`, from the files too, and returns how many originals that was.
+ * With `ref`, only that one goes.
  * Content that another session or project also produced stays, for that one. Do not call it inside a transaction.
  */
-export function purgeOriginals(workspace: Workspace, { sessionId }: Reach = {}): number {
+export function purgeOriginals(workspace: Workspace, { sessionId, ref }: Reach & { ref?: string } = {}): number {
   const db = workspace.store("content.db");
   const within = "project_id = ? AND session_id = coalesce(?, session_id)";
-  const values = [workspace.project.id, sessionId ?? null];
+  const values = [workspace.project.id, sessionId ?? null, ref === undefined ? null : (parseRef(ref) ?? ref)];
   const { unfiled, orphans } = transaction(db, () => {
-    db.prepare(`DELETE FROM savings WHERE ${within}`).run(...values);
+    db.prepare(`DELETE FROM savings WHERE ${within} AND ref IS coalesce(?, ref)`).run(...values);
     const rows = db
-      .prepare<{ id: number }>(`DELETE FROM original_filings WHERE ${within} RETURNING original_id AS id`)
+      .prepare<{ id: number }>(`DELETE FROM original_filings WHERE ${within}
+        AND EXISTS (SELECT 1 FROM originals WHERE id = original_id AND ref = coalesce(?, ref))
+        RETURNING original_id AS id`)
       .all(...values);
     const unfiled = [...new Set(rows.map(({ id }) => id))];
     const otherFiling = db.prepare("SELECT 1 FROM original_filings WHERE original_id = ?");

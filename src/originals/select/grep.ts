@@ -1,0 +1,66 @@
+import { RE2JS } from "re2js";
+import { messageOf, usageError } from "../../base/errors.ts";
+import { tr } from "../../base/language.ts";
+import { stripEscapes } from "../../text/control-codes.ts";
+import type { Span } from "../../text/json-spans.ts";
+import type { Line } from "./lines.ts";
+
+/** Of a longer line, such as minified JSON, only the surroundings of each match are shown. */
+const WHOLE_LINE_CHARS = 2000;
+const CONTEXT_CHARS = 150;
+const MAX_PATTERN_CHARS = 1000;
+
+/** Prepares to search one line, and returns the search for its first match at or after an offset. */
+type Finder = (text: string) => (from: number) => Span | undefined;
+
+function literalFinder(literal: string): Finder {
+  return (text) => (from) => {
+    const start = text.indexOf(literal, from);
+    return start < 0 ? undefined : { start, end: start + literal.length };
+  };
+}
+
+/** RE2 takes time in proportion to the text, whatever the pattern. */
+function patternFinder(pattern: string): Finder {
+  try {
+    if (pattern.length > MAX_PATTERN_CHARS) throw new Error(`over ${MAX_PATTERN_CHARS} characters`);
+    const compiled = RE2JS.compile(pattern);
+    return (text) => {
+      const matcher = compiled.test(text) ? compiled.matcher(text) : undefined;
+      return (from) => (matcher?.find(from) ? { start: matcher.start(), end: matcher.end() } : undefined);
+    };
+  } catch (error) {
+    throw usageError(
+      tr(`The pattern cannot be used: ${messageOf(error)}.`, `无法使用该模式：${messageOf(error)}。`),
+      tr(
+        "Use RE2 syntax: escape ( and [ with \\, start with (?i) to ignore case, and do without lookaround.",
+        "请使用 RE2 语法：( 和 [ 需用 \\ 转义，以 (?i) 开头可忽略大小写，不支持环视。",
+      ),
+    );
+  }
+}
+
+/** Moves a cut that would split a surrogate pair. */
+const boundary = (text: string, at: number): number => ((text.codePointAt(at - 1) ?? 0) > 0xffff ? at + 1 : at);
+
+function* excerpts(text: string, next: ReturnType<Finder>): Generator<string> {
+  let shownTo = 0;
+  for (let match = next(0); match && shownTo < text.length; match = next(Math.max(match.end, match.start + 1))) {
+    if (shownTo > 0 && match.end <= shownTo) continue;
+    const start = boundary(text, Math.max(0, match.start - CONTEXT_CHARS));
+    shownTo = boundary(text, match.end + CONTEXT_CHARS);
+    yield `${start > 0 ? "…" : ""}${text.slice(start, shownTo)}${shownTo < text.length ? "…" : ""}`;
+    if (match.end >= text.length) return;
+  }
+}
+
+/** The matching lines as `number:text`. Colours are removed first, since they would split a word. */
+export function* grepLines(lines: Iterable<Line>, pattern: string): Generator<string> {
+  const finder = /[\\^$.|?*+()[\]{}]/.test(pattern) ? patternFinder(pattern) : literalFinder(pattern);
+  for (const line of lines) {
+    const text = stripEscapes(line.text.slice(0, line.text.endsWith("\r\n") ? -2 : undefined).replace("\n", ""));
+    const next = finder(text);
+    if (text.length > WHOLE_LINE_CHARS) for (const excerpt of excerpts(text, next)) yield `${line.number}:${excerpt}\n`;
+    else if (next(0)) yield `${line.number}:${text}\n`;
+  }
+}
