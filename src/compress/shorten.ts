@@ -3,11 +3,13 @@ import { refOf } from "../originals/ref.ts";
 import { saveOriginal } from "../originals/save.ts";
 import { recordSaving } from "../originals/savings.ts";
 import { invocationOf } from "../shell/invocation.ts";
+import { parseCommandLine } from "../shell/parse.ts";
 import { decodeText, detectEncoding } from "../text/decode.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import type { Call } from "./call.ts";
 import { compress } from "./compress.ts";
 import { loadProfiles } from "./profiles/load.ts";
+import { LARGEST_SHORTENED_BYTES, SMALLEST_SHORTENED_BYTES } from "./sizes.ts";
 
 export interface ShortenRequest {
   /** Bytes may be in any encoding. They are stored as they are. */
@@ -28,10 +30,6 @@ export interface Shortened {
   ref: string;
 }
 
-/** No marker would pay for itself on less, whatever a profile says. */
-export const SMALLEST_SHORTENED_BYTES = 256;
-export const LARGEST_SHORTENED_BYTES = 64 * 1024 * 1024;
-
 /** Undefined for what could not come back as it was: binary data, and strings that UTF-8 cannot hold. */
 function textOf(output: Uint8Array | string): string | undefined {
   if (typeof output === "string") return /\p{Surrogate}/u.test(output) ? undefined : output;
@@ -40,9 +38,8 @@ function textOf(output: Uint8Array | string): string | undefined {
 }
 
 /** The ledger's name for a call. A command is known by its program alone, since arguments may hold secrets. */
-async function toolOf(call: Call | undefined): Promise<string> {
+function toolOf(call: Call | undefined): string {
   if (call?.kind !== "shell") return call ? `${call.server}/${call.tool}` : "other";
-  const { parseCommandLine } = await import("../shell/parse.ts");
   const { commands } = parseCommandLine(call.command);
   const programs = commands.filter(({ words }) => words.length > 0).map(({ words }) => invocationOf(words).program);
   return programs.find((program) => !["cd", "export", "echo", "source", "."].includes(program)) ?? "shell";
@@ -59,7 +56,7 @@ export async function storeDigest(workspace: Workspace, request: ShortenRequest)
     const ref = refOf(output);
     const text = compress({ text: original, call, ref, profiles: await loadProfiles(workspace), maxBytes });
     if (text === undefined) return undefined;
-    const source = call?.kind === "shell" ? call.command : (tool ?? (await toolOf(call)));
+    const source = call?.kind === "shell" ? call.command : (tool ?? toolOf(call));
     saveOriginal(workspace, output, { source, sessionId });
     return { text, ref };
   } catch (error) {
@@ -77,7 +74,7 @@ export async function shorten(workspace: Workspace, request: ShortenRequest): Pr
   const shortened = await storeDigest(workspace, request);
   if (!shortened) return undefined;
   recordSaving(workspace, {
-    tool: request.tool ?? (await toolOf(request.call).catch(() => "shell")),
+    tool: request.tool ?? toolOf(request.call),
     wouldShowBytes: request.wouldShowBytes ?? Buffer.byteLength(request.output),
     shownBytes: Buffer.byteLength(shortened.text),
     ref: shortened.ref,
