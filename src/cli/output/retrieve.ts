@@ -1,0 +1,40 @@
+import { tr } from "../../base/language.ts";
+import { callerOfShell } from "../../hosts/shell-caller.ts";
+import { hostWouldShow } from "../../hosts/shown-output.ts";
+import { openOriginal } from "../../originals/read.ts";
+import { recordRetrieval } from "../../originals/savings.ts";
+import { type Selection, select } from "../../originals/select/index.ts";
+import { warn } from "../command.ts";
+import { inWorkspaceWithDb } from "./own-store.ts";
+import { writeOut } from "./write-out.ts";
+
+const WRITE_CHARS = 64 * 1024;
+
+function* inLargerPieces(pieces: Iterable<string>): Generator<string> {
+  let joined = "";
+  for (const piece of pieces) {
+    joined += piece;
+    if (joined.length < WRITE_CHARS) continue;
+    yield joined;
+    joined = "";
+  }
+  yield joined;
+}
+
+export function retrieveCommand(ref: string, { db, ...selection }: Selection & { db?: string }): Promise<void> {
+  return inWorkspaceWithDb(db, async (workspace) => {
+    const original = openOriginal(workspace, ref);
+    const isWhole = !Object.values(selection).some(Boolean);
+    let bytes = 0;
+    for (const piece of isWhole ? original.chunks() : inLargerPieces(await select(original, selection))) {
+      bytes += Buffer.byteLength(piece);
+      await writeOut(piece);
+    }
+    if (bytes === 0 && !isWhole) warn(tr("Nothing matches.", "没有匹配的内容。"));
+    // What a person reads at a terminal costs no tokens.
+    if (process.stdout.isTTY) return;
+    const { host, sessionId } = callerOfShell(workspace.env);
+    const shownBytes = hostWouldShow(host, "shell", bytes);
+    recordRetrieval(workspace, { tool: "ctxkit retrieve", ref: original.ref, shownBytes, sessionId });
+  });
+}

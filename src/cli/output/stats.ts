@@ -1,0 +1,79 @@
+import { tr } from "../../base/language.ts";
+import { type SavingsGroup, type SavingsTotal, savingsBy, totalOf } from "../../originals/stats.ts";
+import { type Column, renderTable } from "../../text/table.ts";
+import { printResult, terminalWidth } from "../command.ts";
+import { inWorkspaceWithDb } from "./own-store.ts";
+
+interface Options {
+  session?: string;
+  all?: boolean;
+  db?: string;
+  json?: boolean;
+}
+
+interface Stats {
+  total: SavingsTotal;
+  tools: SavingsGroup[];
+  sessions: SavingsGroup[];
+  projects: SavingsGroup[];
+}
+
+const ROWS_SHOWN = 10;
+
+const figure = (value: number): string => value.toLocaleString("en-US");
+
+function table(title: string, groups: readonly SavingsGroup[]): string {
+  const titles = [
+    tr("Calls", "调用"),
+    tr("Would show", "原本显示"),
+    tr("Shown", "实际显示"),
+    tr("Retrieved", "取回"),
+    tr("~Tokens saved", "约省 token"),
+  ];
+  const columns: Column[] = [
+    { title, shrinks: true },
+    ...titles.map((text) => ({ title: text, align: "right" as const })),
+  ];
+  const rest = groups.slice(ROWS_SHOWN);
+  const others =
+    rest.length > 0 ? [{ ...totalOf(rest), name: tr(`${rest.length} more`, `其余 ${rest.length} 项`) }] : [];
+  const rows = [...groups.slice(0, ROWS_SHOWN), ...others].map((group) => [
+    group.name || tr("(unknown)", "（未知）"),
+    ...[group.calls, group.wouldShowBytes, group.shownBytes, group.retrievedBytes, group.estimatedSavedTokens].map(
+      figure,
+    ),
+  ]);
+  return renderTable(columns, rows, terminalWidth());
+}
+
+function render({ total, tools, sessions, projects }: Stats): string {
+  if (tools.length === 0) {
+    return tr(
+      "Nothing has been shortened here yet. Try `ctxkit run -- <your test command>`, or `ctxkit stats --all`.",
+      "这里还没有压缩过任何输出。可以试试 `ctxkit run -- <测试命令>`，或 `ctxkit stats --all`。",
+    );
+  }
+  const tokens = figure(Math.abs(total.estimatedSavedTokens));
+  return [
+    total.savedBytes >= 0
+      ? tr(`About ${tokens} tokens saved.`, `约节省 ${tokens} token。`)
+      : tr(`About ${tokens} tokens spent beyond what was saved.`, `扣除节省后，约多用了 ${tokens} token。`),
+    table(tr("Tool", "工具"), tools),
+    ...(sessions.some(({ name }) => name) ? [table(tr("Session", "会话"), sessions)] : []),
+    ...(projects.length > 1 ? [table(tr("Project", "项目"), projects)] : []),
+    tr(
+      "Sizes are bytes, as the host would have shown them. Tokens are estimated, net of markers and retrievals.",
+      "大小以字节计，只算宿主原本会显示的部分。token 为估算值，已扣除标记和取回的开销。",
+    ),
+  ].join("\n\n");
+}
+
+export function statsCommand(options: Options): Promise<void> {
+  return inWorkspaceWithDb(options.db, (workspace) => {
+    const filter = { sessionId: options.session, allProjects: options.all };
+    const tools = savingsBy(workspace, "tool", filter);
+    const sessions = savingsBy(workspace, "session", filter);
+    const projects = savingsBy(workspace, "project", filter);
+    printResult({ total: totalOf(tools), tools, sessions, projects }, options, render);
+  });
+}
