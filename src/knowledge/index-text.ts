@@ -17,7 +17,7 @@ export interface Source {
   label: string;
   sessionId?: string;
   /** Where the text can be read again. Absent for text that was handed over. */
-  origin?: { kind: Exclude<SourceKind, "text">; location: string; version?: string };
+  origin?: { kind: Exclude<SourceKind, "text">; location: string; version?: string; filingId?: number };
 }
 
 export interface Document extends Source {
@@ -59,11 +59,12 @@ export function indexChunks(workspace: Workspace, source: Source, chunks: readon
       .get(workspace.project.id, label);
     if (replaced) db.prepare("DELETE FROM knowledge_sources WHERE id = ?").run(replaced.id);
 
-    const place = [origin?.kind ?? "text", origin?.location ?? null, origin?.version ?? null];
+    const place = [origin?.kind ?? "text", origin?.location ?? null, origin?.version ?? null, origin?.filingId ?? null];
     const { lastInsertRowid: sourceId } = db
       .prepare(
-        `INSERT INTO knowledge_sources (project, label, kind, location, version, session, indexed_at, bytes, chunks)
-         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+        `INSERT INTO knowledge_sources
+           (project, label, kind, location, version, filing, session, indexed_at, bytes, chunks)
+         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
       )
       .run(workspace.project.id, label, ...place, sessionId, Date.now(), bytes, chunks.length);
     const addChunk = db.prepare(

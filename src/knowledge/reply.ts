@@ -5,9 +5,9 @@ import type { Answer, Hit } from "./hit.ts";
 
 const MAX_REPLY_BYTES = 16_000;
 const MAX_NAME_BYTES = 200;
-const MAX_QUERIES_SHOWN = 40;
+export const MAX_QUERIES_SHOWN = 40;
 
-function oneLine(text: string, maxBytes = MAX_NAME_BYTES): string {
+export function oneLine(text: string, maxBytes = MAX_NAME_BYTES): string {
   return abbreviate(stripControlCodes(text).replace(/\s+/g, " ").trim(), maxBytes);
 }
 

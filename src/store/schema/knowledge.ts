@@ -6,6 +6,7 @@ CREATE TABLE knowledge_sources (
   kind TEXT NOT NULL,  -- text, file, url or original
   location TEXT,       -- the real path, the URL or the reference
   version TEXT,        -- tells whether the location has changed since
+  filing INTEGER REFERENCES original_filings ON DELETE CASCADE,  -- an original's copy goes when it does
   session TEXT,
   indexed_at INTEGER NOT NULL,
   bytes INTEGER NOT NULL,
@@ -13,6 +14,7 @@ CREATE TABLE knowledge_sources (
   UNIQUE (project, label)
 );
 CREATE INDEX knowledge_sources_by_location ON knowledge_sources (project, kind, location);
+CREATE INDEX knowledge_sources_by_filing ON knowledge_sources (filing) WHERE filing IS NOT NULL;
 
 -- An id is never used twice, so a vector that arrives late cannot land on another chunk.
 CREATE TABLE knowledge_chunks (

@@ -1,0 +1,99 @@
+// Keeps indexed files in step with the disk.
+import { statSync } from "node:fs";
+import { codeOf } from "../../base/errors.ts";
+import { isInside } from "../../base/files.ts";
+import { transaction } from "../../store/transaction.ts";
+import type { Workspace } from "../../workspace/workspace.ts";
+import { ifStoreIsFree } from "../if-store-is-free.ts";
+import { type Document, indexText } from "../index-text.ts";
+import { type MayRead, readDocument, stateOf, versionOf } from "./read-file.ts";
+
+export interface IndexedFile {
+  label: string;
+  location: string;
+  version: string;
+  sessionId: string | null;
+}
+
+/** Up to this many files are all checked before every search. More are checked at intervals. */
+const ALWAYS_CHECKED = 1000;
+const CHECK_INTERVAL_MS = 10_000;
+const MAX_REFRESH_BYTES = 8 * 1024 * 1024;
+
+const nextCheckAt = new WeakMap<Workspace, number>();
+
+function indexedFiles(workspace: Workspace): IndexedFile[] {
+  return workspace
+    .store("content.db")
+    .prepare<IndexedFile>(
+      "SELECT label, location, version, session AS sessionId FROM knowledge_sources WHERE project = ? AND kind = 'file'",
+    )
+    .all(workspace.project.id);
+}
+
+function currentVersion(location: string): string | undefined {
+  try {
+    return versionOf(statSync(location));
+  } catch {
+    return undefined; // Deleted, or out of reach: either way its text should no longer be shown.
+  }
+}
+
+export function isOutdated({ location, version }: IndexedFile): boolean {
+  return currentVersion(location) !== version;
+}
+
+function drop(workspace: Workspace, files: readonly IndexedFile[]): void {
+  if (files.length === 0) return;
+  const db = workspace.store("content.db");
+  const remove = db.prepare("DELETE FROM knowledge_sources WHERE project = ? AND label = ?");
+  transaction(db, () => files.map(({ label }) => remove.run(workspace.project.id, label)));
+}
+
+export function dropDeletedFiles(workspace: Workspace, folder: string): number {
+  const gone = indexedFiles(workspace).filter(
+    ({ location }) => isInside(folder, location) && !currentVersion(location),
+  );
+  drop(workspace, gone);
+  return gone.length;
+}
+
+/** The files to check before a search. */
+export function filesDueForCheck(workspace: Workspace): IndexedFile[] {
+  if (Date.now() < (nextCheckAt.get(workspace) ?? 0)) return [];
+  const files = indexedFiles(workspace);
+  if (files.length > ALWAYS_CHECKED) nextCheckAt.set(workspace, Date.now() + CHECK_INTERVAL_MS);
+  return files;
+}
+
+/** Reads changed files again and drops deleted ones. Returns how many had to be left for the next search. */
+export async function refreshFiles(
+  workspace: Workspace,
+  files: readonly IndexedFile[],
+  { mayRead, signal }: { mayRead?: MayRead; signal?: AbortSignal },
+): Promise<number> {
+  const outdated = files.filter((file) => isOutdated(file) && (mayRead?.(file.location) ?? true));
+  let roomBytes = MAX_REFRESH_BYTES;
+  for (const [done, file] of outdated.entries()) {
+    const document = roomBytes > 0 ? await readAgain(file, signal) : undefined;
+    const update = (): unknown => (document ? indexText(workspace, document) : drop(workspace, [file]));
+    if (roomBytes <= 0 || !ifStoreIsFree(workspace, update)) {
+      nextCheckAt.delete(workspace);
+      return outdated.length - done;
+    }
+    roomBytes -= Math.max(document?.text.length ?? 0, MAX_REFRESH_BYTES / ALWAYS_CHECKED);
+  }
+  return 0;
+}
+
+async function readAgain(file: IndexedFile, signal?: AbortSignal): Promise<Document | undefined> {
+  try {
+    const state = stateOf(file.location);
+    // A file that has become a symlink leads somewhere that nobody asked to index.
+    if (state.location !== file.location) return undefined;
+    return { ...(await readDocument(file.label, state, signal)), sessionId: file.sessionId ?? undefined };
+  } catch (error) {
+    if (codeOf(error)?.startsWith("SOURCE_")) return undefined;
+    throw error;
+  }
+}

@@ -1,0 +1,14 @@
+import { extractText, getDocumentProxy } from "unpdf";
+
+/** A PDF's text with a heading for each page, so that a hit says which page it is on. */
+export async function pdfToMarkdown(bytes: Uint8Array): Promise<string> {
+  const pdf = await getDocumentProxy(bytes, { verbosity: 0 });
+  try {
+    const { text: pages } = await extractText(pdf);
+    // A line of the page that looks like a heading or a fence must not be taken for one.
+    const asText = (page: string): string => page.trim().replace(/^(?= {0,3}(?:#+ |```|~~~|===|---))/gm, "\\");
+    return pages.flatMap((page, at) => (page.trim() ? `# Page ${at + 1}\n\n${asText(page)}` : [])).join("\n\n");
+  } finally {
+    await pdf.loadingTask.destroy();
+  }
+}
