@@ -2,7 +2,7 @@ import type { Passage } from "./ranking/passage.ts";
 
 export const DEFAULT_HITS = 3;
 
-/** A passage and its source's label. A source that has no lines, such as a memory, gives only the text. */
+/** A passage and its source's label. A preview has no lines, and gives only the text. */
 export type Hit = { source: string; text: string } & Partial<Passage>;
 
 export interface Answer {

@@ -57,7 +57,6 @@ export function renderAnswers(answers: readonly Answer[], maxBytes = MAX_REPLY_B
   const parts = blocks.map(({ lines, leftOut }) =>
     [...lines, ...(leftOut > 0 ? [`[${leftOut} more did not fit: ask this alone.]`] : [])].join("\n"),
   );
-  if (answers.length > blocks.length)
-    parts.push(`[Only the first ${blocks.length} queries are answered: send the rest again.]`);
+  if (answers.length > blocks.length) parts.push(`[Only the first ${blocks.length} queries are answered.]`);
   return parts.join("\n\n");
 }

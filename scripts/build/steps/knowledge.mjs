@@ -1,6 +1,13 @@
 // The worker thread that turns HTML and PDF into text. src/knowledge/formats/converter.ts starts it.
+import { cpSync } from "node:fs";
+import { join } from "node:path";
 import { bundleForNode } from "../bundle.mjs";
+import { dist, root } from "../layout.mjs";
 
-export function build() {
-  return bundleForNode({ "convert/worker": "src/knowledge/formats/worker.ts" }, "convert");
+const characterMaps = join(root, "node_modules/pdfjs-dist/cmaps");
+
+export async function build() {
+  const modules = await bundleForNode({ "convert/worker": "src/knowledge/formats/worker.ts" }, "convert");
+  cpSync(characterMaps, join(dist, "convert/cmaps"), { recursive: true });
+  return [...modules, characterMaps];
 }

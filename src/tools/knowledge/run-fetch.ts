@@ -1,8 +1,11 @@
-import { describeError, usageError } from "../../base/errors.ts";
+import { CtxkitError, describeError, usageError } from "../../base/errors.ts";
+import { matchesWildcard } from "../../hosts/permissions/wildcard.ts";
+import { hostOf } from "../../knowledge/fetch/addresses.ts";
 import { type IndexedPage, indexUrl } from "../../knowledge/fetch/index-url.ts";
 import { previewOf } from "../../knowledge/preview.ts";
 import { MAX_QUERIES_SHOWN, oneLine, quote, renderAnswers } from "../../knowledge/reply.ts";
 import { searchKnowledge } from "../../knowledge/search.ts";
+import { callerPermissions } from "../access.ts";
 import type { ToolCall, ToolReply } from "../tool.ts";
 import { embedInBackground, recordKeptOut } from "./after-indexing.ts";
 
@@ -65,9 +68,23 @@ function withDistinctLabels(requests: PageRequest[]): PageRequest[] {
   });
 }
 
+async function hostRulesOnUrls({ workspace, caller }: ToolCall): Promise<(url: URL) => void> {
+  const { deniedDomains } = await callerPermissions(workspace, caller);
+  return (url) => {
+    const host = hostOf(url);
+    if (!deniedDomains.some((pattern) => matchesWildcard(pattern, host))) return;
+    throw new CtxkitError(
+      "FETCH_DENIED",
+      `Blocked: the host's settings deny ${host}.`,
+      "Only the user can change that.",
+    );
+  };
+}
+
 async function fetchAll(requests: PageRequest[], args: FetchArguments, call: ToolCall): Promise<Outcome[]> {
   const { workspace, caller, signal } = call;
-  const options = { sessionId: caller.sessionId, signal, cacheTtlMs: args.force ? 0 : args.ttl };
+  const checkUrl = await hostRulesOnUrls(call);
+  const options = { sessionId: caller.sessionId, signal, checkUrl, cacheTtlMs: args.force ? 0 : args.ttl };
   const outcomes: Outcome[] = [];
   const queue = requests.entries();
   async function work(): Promise<void> {

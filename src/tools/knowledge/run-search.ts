@@ -6,6 +6,7 @@ import { listSources } from "../../knowledge/sources.ts";
 import { recordRetrieval } from "../../originals/savings.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import { readAccess } from "../access.ts";
+import { recallForSearch } from "../memory/recall.ts";
 import type { ToolCall } from "../tool.ts";
 import { embedInBackground } from "./after-indexing.ts";
 
@@ -34,10 +35,14 @@ export async function runSearch(
   const { allows: mayRead } = await readAccess(workspace, caller);
   const onNotice = (notice: string): number => notices.push(notice);
   const answers = await searchKnowledge(workspace, answered, { ...options, limit, mayRead, signal, onNotice });
-  if (answers.every(({ hits }) => hits.length === 0)) notices.push(whatIsIndexed(workspace));
+  const isNarrowed = options.source || options.contentType;
+  const remembered = isNarrowed ? "" : await recallForSearch(workspace, answered, caller.sessionId);
+  if (!remembered && answers.every(({ hits }) => hits.length === 0)) notices.push(whatIsIndexed(workspace));
   embedInBackground(call);
 
-  const text = [renderAnswers(answers), ...notices.map((notice) => `[${notice}]`)].join("\n\n");
+  const text = [renderAnswers(answers), remembered, ...notices.map((notice) => `[${notice}]`)]
+    .filter(Boolean)
+    .join("\n\n");
   recordRetrieval(workspace, { tool: "ctx_search", shownBytes: Buffer.byteLength(text), sessionId: caller.sessionId });
   return text;
 }
