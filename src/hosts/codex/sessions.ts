@@ -15,16 +15,12 @@ const DAY_MS = 86_400_000;
 export const reader: SessionReader = {
   host: HOST,
   folders: (place) => foldersIn(homeOf(place)),
-  list(place) {
-    const latest = new Map(rolloutsIn(homeOf(place)).map(({ threadId, path }) => [threadId, path]));
-    return [...latest.values()].flatMap((path) => {
-      const header = peekHeader(path);
-      return header && !header.isSubagent ? [refOf(path, header)] : [];
-    });
-  },
+  list: (place) => mainThreads(rolloutsIn(homeOf(place))),
   find(sessionId, place) {
-    const rollout = rolloutsIn(homeOf(place)).findLast(({ threadId }) => threadId === sessionId);
-    return rollout && refOf(rollout.path, peekHeader(rollout.path) ?? { id: sessionId, cwd: undefined });
+    const rollouts = rolloutsIn(homeOf(place));
+    const named = rollouts.findLast(({ threadId }) => threadId === sessionId);
+    if (named) return refOf(named.path, { id: sessionId, cwd: peekHeader(named.path)?.cwd });
+    return mainThreads(rollouts.filter(({ started }) => !started)).find((ref) => ref.sessionId === sessionId);
   },
   recognise(path) {
     const header = peekHeader(path);
@@ -43,6 +39,14 @@ export const reader: SessionReader = {
 
 function homeOf({ root, env }: SessionPlace): string {
   return root ?? (env.CODEX_HOME || join(userHome(env), ".codex"));
+}
+
+function mainThreads(rollouts: readonly Rollout[]): SessionRef[] {
+  const latest = new Map(rollouts.map(({ threadId, path }) => [threadId, path]));
+  return [...latest.values()].flatMap((path) => {
+    const header = peekHeader(path);
+    return header && !header.isSubagent ? [refOf(path, header)] : [];
+  });
 }
 
 function refOf(path: string, header: { id: string; cwd: string | undefined }): SessionRef {

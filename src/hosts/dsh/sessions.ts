@@ -43,6 +43,8 @@ export const reader: SessionReader = {
 };
 
 function sessionsFolder({ root, env }: SessionPlace): string {
+  // People often name the sessions folder itself.
+  if (root && basename(root) === "sessions") return root;
   return join(root ?? resolveUserPath(env.DSH_HOME || "~/.dsh", ".", env), "sessions");
 }
 

@@ -9,6 +9,7 @@ import { peekStart } from "../sessions/json-lines.ts";
 import type { OpenSession, SessionReader, SessionRef } from "../sessions/reader.ts";
 import { SessionDatabase, type SessionRow } from "./sessions/database.ts";
 import { Log } from "./sessions/log.ts";
+import { firstPromptIn } from "./sessions/model-io.ts";
 import { isDatabaseFile, type Places, placesAround, placesOf, recordFileOf, recordFilesIn } from "./sessions/places.ts";
 import { RecordedSession } from "./sessions/recorded-session.ts";
 import { type Sources, StoredSession } from "./sessions/stored-session.ts";
@@ -36,13 +37,13 @@ export const reader: SessionReader = {
   },
   recognise(path) {
     if (isDatabaseFile(path)) return storedSessions(path)?.sort((a, b) => b.updatedAt - a.updatedAt)[0];
-    const sessionId = peekStart(path, (record) => (record.type === "model_io" && asString(record.sessionId)) || false);
-    return sessionId ? recordedRef(sessionId, path) : undefined;
+    return recordedRef(path);
   },
-  titleOf: (session) =>
-    titles.has(session)
-      ? titles.get(session)
-      : ask(session.path, (database) => database.session(session.sessionId)?.title),
+  titleOf(session) {
+    const { path, sessionId } = session;
+    if (titles.has(session)) return titles.get(session);
+    return isDatabaseFile(path) ? ask(path, (database) => database.session(sessionId)?.title) : firstPromptIn(path);
+  },
   open({ sessionId, path }, place) {
     const places = placesAround(path, placesOf(place));
     try {
@@ -88,13 +89,16 @@ function recordedSessions(places: Places): SessionRef[] {
     if (files.has(sessionId) || updatedAt === undefined) return [];
     return [{ host: HOST, sessionId, path: places.database, cwd: undefined, updatedAt }];
   });
-  const sessions = [...[...files].map(([sessionId, path]) => recordedRef(sessionId, path)), ...logged];
-  for (const session of sessions) titles.set(session, undefined);
-  return sessions;
+  return [...[...files.values()].flatMap((path) => (isOfSubagent(path) ? [] : (recordedRef(path) ?? []))), ...logged];
 }
 
-function recordedRef(sessionId: string, path: string): SessionRef {
-  return { host: HOST, sessionId, path, cwd: undefined, updatedAt: statOf(path)?.mtimeMs ?? 0 };
+function recordedRef(path: string): SessionRef | undefined {
+  const sessionId = peekStart(path, (record) => (record.type === "model_io" && asString(record.sessionId)) || false);
+  return sessionId ? { host: HOST, sessionId, path, cwd: undefined, updatedAt: statOf(path)?.mtimeMs ?? 0 } : undefined;
+}
+
+function isOfSubagent(path: string): boolean {
+  return peekStart(path, (record) => record.querySource === "subagent") ?? false;
 }
 
 function openStored(sessionId: string, places: Places): OpenSession {

@@ -139,6 +139,9 @@ export class RolloutParser implements RecordParser {
       case "thread_name_updated":
         this.timeline.title = asString(event.thread_name) || this.timeline.title;
         break;
+      case "collab_agent_spawn_end":
+        if (typeof event.call_id === "string") this.spawns.set(String(event.new_thread_id), event.call_id);
+        break;
       case "item_completed":
         this.#readCompleted(asObject(event.item), event);
         break;
@@ -149,8 +152,9 @@ export class RolloutParser implements RecordParser {
     const [id, start, end] = [asString(item.id), asTime(event.started_at_ms), asTime(event.completed_at_ms)];
     if (item.type === "ContextCompaction" && this.#compaction && start && end) {
       this.#compaction.durationMs ??= end - start;
-    } else if (item.tool === "spawn_agent" && id) {
-      for (const threadId of asStrings(item.receiver_thread_ids)) this.spawns.set(threadId, id);
+    } else if (id && (item.tool === "spawn_agent" || item.kind === "started")) {
+      for (const threadId of asStrings(item.receiver_thread_ids ?? [item.agent_thread_id]))
+        this.spawns.set(threadId, id);
     } else if (id?.startsWith(INNER_CALL_PREFIX) && !this.#isInherited) {
       const name = item.type === "McpToolCall" ? `mcp__${item.server}__${item.tool}` : INNER_TOOLS.get(item.type);
       if (name) increment(this.timeline.innerCalls, name);

@@ -17,6 +17,8 @@ export interface Rollout {
 }
 
 export function foldersIn(home: string): string[] {
+  // People often name the sessions folder itself.
+  if (FOLDERS.includes(basename(home))) return [home];
   return FOLDERS.map((name) => join(home, name));
 }
 
@@ -51,10 +53,15 @@ function walk(folder: string, date: readonly string[], sinceDay: string): Rollou
   if (prefix < sinceDay.slice(0, prefix.length)) return [];
   return entriesOf(folder).flatMap((entry) => {
     const path = join(folder, entry.name);
-    const rollout = rolloutAt(path);
+    const rollout = rolloutAt(path) ?? renamedAt(path);
     if (rollout) return rollout.started >= sinceDay ? [rollout] : [];
     return !entry.isFile() && date.length < DATE_DEPTH ? walk(path, [...date, entry.name], sinceDay) : [];
   });
+}
+
+/** A file that someone has renamed is a thread by itself, whose id only its header gives. */
+function renamedAt(path: string): Rollout | undefined {
+  return /\.jsonl(\.zst)?$/.test(path) ? { path, started: "", threadId: path, rolloutId: path } : undefined;
 }
 
 /** As in Codex, an active file beats an archived one, and a plain file beats its compressed twin. */

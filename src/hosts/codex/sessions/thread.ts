@@ -100,11 +100,10 @@ function readWhole(parser: RolloutParser, path: string, visit: RecordVisitor): v
 }
 
 function noteMissingHistory(parser: RolloutParser, which: string): void {
-  parser.timeline.notices.set(
-    "historyMissing",
-    tr(
-      `The file with this thread's earlier history cannot be read (${which}), so that part shows as unrecorded.`,
-      `无法读取此会话更早历史所在的文件（${which}），该部分显示为未记录。`,
-    ),
+  const reason = tr(
+    `The file with this thread's earlier history cannot be read (${which}), so that part shows as unrecorded.`,
+    `无法读取此会话更早历史所在的文件（${which}），该部分显示为未记录。`,
   );
+  parser.timeline.notices.set("historyMissing", reason);
+  parser.history.builder.setGap("earlier history", { reason });
 }

@@ -1,10 +1,10 @@
 // ZCode's model I/O records: a line for each attempt at a request.
 import { asObject, asString, type JsonObject } from "../../../base/json.ts";
 import { tr } from "../../../base/language.ts";
-import type { ItemDraft } from "../../../inspect/item.ts";
+import { type ItemDraft, previewOf } from "../../../inspect/item.ts";
 import type { Usage } from "../../../inspect/timeline.ts";
 import { asCount, asObjects, asTime } from "../../sessions/json.ts";
-import type { Line } from "../../sessions/json-lines.ts";
+import { type Line, peekStart } from "../../sessions/json-lines.ts";
 import { usageOf } from "./database.ts";
 
 const CONVERSATION_SOURCES = new Set(["main_turn", "subagent", "workflow_child"]);
@@ -71,6 +71,14 @@ export function toolsIn(record: JsonObject): { name: string; text: string }[] {
     name: asString(asObject(tool.function).name ?? tool.name ?? tool.type) ?? "tool",
     text: JSON.stringify(tool),
   }));
+}
+
+export function firstPromptIn(path: string): string | undefined {
+  return peekStart(path, (record) => {
+    const pieces = attemptIn(record)?.messages.flatMap(piecesOf);
+    const prompt = pieces?.find((piece) => piece.category === "user");
+    return prompt && previewOf(prompt.text);
+  });
 }
 
 /** The pieces of the line's message at `at`; one past the last is the reply. */
