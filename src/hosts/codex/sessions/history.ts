@@ -9,6 +9,7 @@ const STANDING_INJECTION = /^(agents_md|user_instructions|environment_context|pe
 interface Checkpoint {
   readonly ordinal: number | undefined;
   readonly items: readonly number[];
+  readonly requestCount: number;
 }
 
 /** The history as Codex keeps it: appended to, replaced by a compaction, and cut back by turns. */
@@ -19,7 +20,7 @@ export class History {
   /** Those of them that state the built-in tools, as only code mode does. */
   readonly #builtIn = new Set<number>();
   readonly #turns: Checkpoint[] = [];
-  #turnStart: Checkpoint | undefined;
+  #itemsAtTurnStart: readonly number[] | undefined;
   #hasSystem = false;
 
   setSystem(text: string): void {
@@ -57,14 +58,15 @@ export class History {
   }
 
   /** Going back also undoes what Codex adds between a turn's start and its prompt. */
-  startTurn(ordinal: number | undefined): void {
-    this.#turnStart = { ordinal, items: this.#items() };
+  startTurn(): void {
+    this.#itemsAtTurnStart = this.#items();
   }
 
   /** Call it before the prompt is added. */
   notePrompt(ordinal: number | undefined): void {
-    this.#turns.push({ ordinal, items: this.#turnStart?.items ?? this.#items() });
-    this.#turnStart = undefined;
+    const requestCount = this.builder.timeline.requests.length;
+    this.#turns.push({ ordinal, items: this.#itemsAtTurnStart ?? this.#items(), requestCount });
+    this.#itemsAtTurnStart = undefined;
   }
 
   turnsFrom(ordinal: number): number {
@@ -74,9 +76,11 @@ export class History {
   dropTurns(count: number, isInherited: boolean): void {
     const [target] = count > 0 ? this.#turns.splice(-count) : [];
     if (!target) return;
-    this.#turnStart = undefined;
+    this.#itemsAtTurnStart = undefined;
     if (!isInherited) this.builder.rewind(target.items);
     this.#keepOnly(target.items);
+    // A reply that a compaction had already taken out is abandoned too.
+    for (const request of this.builder.timeline.requests.slice(target.requestCount)) request.rewound = true;
   }
 
   /** Replaces the history. What stays word for word is the same item, and keeps its measured size. */

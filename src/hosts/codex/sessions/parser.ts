@@ -74,7 +74,7 @@ export class RolloutParser implements RecordParser {
     builder.time = asTime(record.timestamp) ?? builder.time;
     const { type, payload } = unwrap(record);
     if (type === "response_item") this.#readItem(record, line);
-    else if (type === "event_msg") this.#readEvent(payload, asCount(record.ordinal));
+    else if (type === "event_msg") this.#readEvent(payload);
     else if (type === "token_usage_record")
       this.#addUsage(this.#meter.fromRecord(payload), asString(payload.response_id));
     else if (type === "turn_context") this.#readTurnContext(payload);
@@ -116,7 +116,7 @@ export class RolloutParser implements RecordParser {
     this.steps.addPiece(piece, this.#call());
   }
 
-  #readEvent(event: JsonObject, ordinal: number | undefined): void {
+  #readEvent(event: JsonObject): void {
     const windowTokens = event.model_context_window ?? asObject(event.info).model_context_window;
     this.#windowTokens = asCount(windowTokens) ?? this.#windowTokens;
     switch (event.type) {
@@ -126,7 +126,7 @@ export class RolloutParser implements RecordParser {
       case "task_started":
       case "turn_started":
         this.steps.close();
-        this.history.startTurn(ordinal);
+        this.history.startTurn();
         break;
       case "task_complete":
       case "turn_complete":

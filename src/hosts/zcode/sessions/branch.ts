@@ -8,6 +8,7 @@ export class Branch {
   readonly #items = new Map<string, number[]>();
   /** For each summary's message, the items that its compaction left in the context. */
   readonly #survivors = new Map<string, readonly number[]>();
+  readonly #targets = new Set<string>();
   #messages: string[] = [];
 
   constructor(builder: TimelineBuilder) {
@@ -43,15 +44,21 @@ export class Branch {
     return summarised;
   }
 
-  /** Goes back to just before a message. Says whether that was on the branch. */
-  rewindTo(targetId: string, cause: "rewind" | "edit", keptIds?: readonly string[]): boolean {
+  /** Goes back to just before a message. Asking again for the same one does nothing. */
+  rewindTo(targetId: string, cause: "rewind" | "edit", keptIds?: readonly string[]): void {
     const at = this.#messages.indexOf(targetId);
-    if (at < 0) return false;
+    if (at < 0 || this.#targets.has(targetId)) return;
+    this.#targets.add(targetId);
+    // A reply that a compaction had already taken out is abandoned too.
+    const { items, requests } = this.#builder.timeline;
+    for (const id of this.#itemsIn(this.#messages.slice(at))) {
+      const request = requests[items[id]?.replyTo ?? -1];
+      if (request) request.rewound = true;
+    }
     this.#messages = keptIds?.filter((id) => this.#items.has(id)) ?? this.#messages.slice(0, at);
     const summaryAt = this.#messages.findLastIndex((id) => this.#survivors.has(id));
     const survivors = this.#survivors.get(this.#messages[summaryAt] ?? "") ?? [];
     this.#builder.rewind([...survivors, ...this.#itemsIn(this.#messages.slice(Math.max(0, summaryAt)))], cause);
-    return true;
   }
 
   #itemsIn(messageIds: readonly string[]): number[] {

@@ -81,27 +81,36 @@ export class RecordedParser implements RecordParser {
     this.#systemLength = system?.length ?? this.#systemLength;
     this.#requestBefore = this.#lineBefore;
     const messages = this.#lineBefore.slice(this.#systemLength);
-    const notes = this.#takeNotes(attempt.time ?? 0).filter((note) => note.kind !== "mcpRegistration");
-    const isCompacted = notes.some((note) => note.kind === "compaction" && note.status === "completed");
-    const pieces = numbered(messages.flatMap((message) => message ?? []));
-    const kept = pieces.flatMap((piece) => this.#items.get(piece.key)?.id ?? []);
-    for (const note of notes) this.#tell(note, kept);
-
-    builder.time = attempt.time;
+    const pieces = messages.flatMap((message) => message ?? []);
+    this.#carry(numbered(pieces), attempt.time);
     builder.setTools(toolsIn(record));
-    const summary = isCompacted
-      ? pieces.find((piece) => piece.category === "user" && !this.#items.has(piece.key))
-      : undefined;
-    if (summary) Object.assign(summary, { category: "injected", label: SUMMARY_LABEL });
-    const carried = new Set(pieces.map((piece) => this.#itemFor(piece).id));
-    builder.remove(builder.conversation().filter((id) => !carried.has(id)));
-    builder.restore(carried);
     this.#declareGap(messages.includes(undefined));
     const replyTo = builder.request({ model: attempt.model, usage: attempt.usage }).index;
     const reply = piecesAt(record, attempt.messages.length, line).map(withKey);
-    for (const piece of numbered([...messages.flatMap((message) => message ?? []), ...reply]).slice(pieces.length)) {
+    for (const piece of numbered([...pieces, ...reply]).slice(pieces.length)) {
       this.#items.set(piece.key, builder.add({ ...piece, replyTo }));
     }
+  }
+
+  /** Makes the conversation exactly `pieces`. Only the log can say why something has left. */
+  #carry(pieces: readonly Piece[], time: number | undefined): void {
+    const builder = this.#builder;
+    const notes = this.#takeNotes(time ?? 0).filter((note) => note.kind !== "mcpRegistration");
+    const kept = pieces.flatMap((piece) => this.#items.get(piece.key)?.id ?? []);
+    for (const note of notes) this.#tell(note, kept);
+    builder.time = time;
+    if (notes.some((note) => note.kind === "compaction" && note.status === "completed")) this.#addSummary(pieces);
+    const carried = new Set(pieces.map((piece) => this.#itemFor(piece).id));
+    builder.remove(builder.conversation().filter((id) => !carried.has(id)));
+    builder.restore(carried);
+  }
+
+  /** Nothing marks the summary but its place: it is the first new user message after a compaction. */
+  #addSummary(pieces: readonly Piece[]): void {
+    const summary = pieces.find((piece) => piece.category === "user" && !this.#items.has(piece.key));
+    const compaction = this.timeline.events.findLast((event) => event.kind === "compaction");
+    if (!summary || !compaction) return;
+    compaction.item = this.#itemFor({ ...summary, category: "injected", label: SUMMARY_LABEL }).id;
   }
 
   #itemFor(piece: Piece): Item {

@@ -18,7 +18,7 @@ export interface RequestFacts {
 export class RequestIndex {
   readonly #findFile: () => string | undefined;
   readonly #facts = new Map<string, RequestFacts>();
-  readonly #resultLengths = new Map<string, number>();
+  readonly #resultMarks = new Map<string, string>();
   #latest: RequestFacts | undefined;
   #file: JsonLinesFile | undefined;
 
@@ -63,12 +63,17 @@ export class RequestIndex {
     return messages.flatMap((message, at) => {
       const callId = asString(message.toolCallId);
       if (!callId) return [];
-      const before = this.#resultLengths.get(callId);
-      const { length } = contentOf(message.content).text;
-      this.#resultLengths.set(callId, length);
-      return before === undefined || before === length ? [] : piecesAt(record, at, line);
+      const before = this.#resultMarks.get(callId);
+      const mark = markOf(contentOf(message.content).text);
+      this.#resultMarks.set(callId, mark);
+      return before === undefined || before === mark ? [] : piecesAt(record, at, line);
     });
   }
+}
+
+/** Enough to see that a result was cut or cleared, without hashing the whole history for every line. */
+function markOf(text: string): string {
+  return `${text.length} ${text.codePointAt(0)}`;
 }
 
 function keyOf(turnId: string | undefined, usage: Usage | undefined): string {
