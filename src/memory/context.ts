@@ -1,16 +1,7 @@
 import type { Config } from "../config/settings.ts";
+import type { Endpoint } from "../models/endpoint.ts";
 import type { Source } from "./records.ts";
 import type { Indexed, MemoryStore, SourceFilter } from "./store/store.ts";
-
-export interface Embedder {
-  /** Vectors of different models never meet. */
-  model: string;
-  /** One vector of unit length for each text. */
-  embed(texts: string[], options: { timeoutMs?: number }): Promise<number[][]>;
-}
-
-/** Asks a model, and returns the text of its answer. */
-export type Generator = (instructions: string, input: string) => Promise<string>;
 
 /** What every operation of the local service works with. */
 export interface MemoryContext {
@@ -19,8 +10,8 @@ export interface MemoryContext {
   author: string;
   settings: Config["memory"];
   now(): Date;
-  embedder?: Embedder | undefined;
-  generate?: Generator | undefined;
+  embedding?: Endpoint<"embedding"> | undefined;
+  generation?: Endpoint<"generation"> | undefined;
 }
 
 /** The author of everything in a store that no server guards. */

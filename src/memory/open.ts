@@ -1,6 +1,7 @@
 import { tmpdir } from "node:os";
 import { basename } from "node:path";
 import { userHome } from "../base/environment.ts";
+import { endpointOf } from "../models/endpoint.ts";
 import { folderId, foldersUpFrom, realFolder } from "../workspace/project.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { LOCAL_AUTHOR } from "./context.ts";
@@ -16,6 +17,8 @@ export function openMemory(workspace: Workspace): MemoryService {
     author: LOCAL_AUTHOR,
     settings: workspace.config.memory,
     now: () => new Date(),
+    embedding: endpointOf(workspace, "embedding"),
+    generation: endpointOf(workspace, "generation"),
   });
 }
 

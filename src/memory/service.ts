@@ -160,11 +160,13 @@ export interface FlushReport {
   failures: { job: JobName; message: string }[];
 }
 
+export type JobStatus = Job & { name: JobName; pending: boolean };
+
 export interface MemoryStatus {
   scope: ResolvedScope;
   lastSource: number;
   /** The rules, and each job that has a model. */
-  jobs: (Job & { name: JobName; pending: boolean })[];
+  jobs: JobStatus[];
 }
 
 /** A line of an export. Sources are named by key, because positions differ from scope to scope. */

@@ -1,5 +1,6 @@
 import { CtxkitError } from "../../base/errors.ts";
 import { tr } from "../../base/language.ts";
+import { runWorker } from "../../memory/extract/worker.ts";
 import type { CitedSource, FlushReport, MemoryStatus, OmissionReason } from "../../memory/service.ts";
 import { readTrace, type TraceEntry } from "../../memory/trace.ts";
 import { stripControlCodes } from "../../text/control-codes.ts";
@@ -130,7 +131,8 @@ function describeFlush({ sources, memoriesChanged, embedded }: FlushReport): str
 }
 
 export function flush(options: ScopedOptions & { background?: boolean }): Promise<void> {
-  return withMemory(options, async (memory, place) => {
+  return withMemory(options, async (memory, place, workspace) => {
+    if (options.background) return runWorker(workspace, memory, place);
     const report = await memory.flush({ place, models: "now" });
     printResult(report, options, describeFlush);
     if (report.failures.length === 0) return;

@@ -12,7 +12,11 @@ export const memorySettings = {
     sourceBytesPerPrompt: budget(1500, "The most of raw sources that one prompt is given."),
     sourceBytesPerContext: budget(6000, "The most of raw sources that a session is given between compactions."),
     generateEverySeconds: integer(60, "The least time between two runs of generation, when it has a model."),
-    embeddingWaitMs: integer(1000, "How long a prompt waits for its embedding before full text answers alone.", 1),
+    embeddingWaitMs: integer(
+      1000,
+      "How long a prompt waits for its embedding before full text answers alone, up to 4,000.",
+      1,
+    ),
     minSimilarityPercent: integer(55, "The cosine similarity from which an embedding counts as a match."),
   },
 };

@@ -20,12 +20,16 @@ export interface FoundFact {
   personal: boolean;
   /** Its wording signals a change. */
   corrects: boolean;
-  /** The last of them is the one that speaks. */
-  sources: [...Source[], Source];
+  sources: Source[];
+  /** The last of the sources, which gives the fact its author and time. */
+  said: Source;
 }
 
-export function statementOf(scopeId: string, { text, origin, sources }: FoundFact): Statement {
-  const { session, author, time } = sources.at(-1) as Source;
+/** Only the user's own current words become memories. */
+export const isExtractable = (source: Source): boolean => source.speaker === undefined && !source.outdated;
+
+export function statementOf(scopeId: string, { text, origin, sources, said }: FoundFact): Statement {
+  const { session, author, time } = said;
   return { text, origin, sources: sources.map(({ position }) => ({ scopeId, position })), session, author, time };
 }
 
@@ -55,7 +59,7 @@ async function compareWithEarlier(
   scopes: [StoredScope, ...StoredScope[]],
   fact: FoundFact,
 ): Promise<{ repeated?: Memory; replaced: Memory[] }> {
-  const said = fact.sources.at(-1) as Source;
+  const { said } = fact;
   const scopeId = scopes[0].id;
   const prompt = fact.corrects && said.text.length <= MOST_CONTEXT_CHARACTERS ? said.text : fact.text;
   const { memories, matcher } = await draft.memoriesLike(prompt, scopes);
@@ -90,7 +94,7 @@ async function scopesFor(
   scope: StoredScope,
   fact: FoundFact,
 ): Promise<[StoredScope, ...StoredScope[]]> {
-  const id = personalScopeOf((fact.sources.at(-1) as Source).author);
+  const id = personalScopeOf(fact.said.author);
   if (id === scope.id) return [scope];
   const personal = fact.personal ? await ensureScope(context, id, PERSONAL_SCOPE) : await context.store.readScope(id);
   return personal ? [scope, personal] : [scope];
@@ -109,7 +113,14 @@ export async function absorb(context: MemoryContext, draft: Draft, scope: Stored
 
 /** For "scratch what I said about X", which takes a rule back and states no other. */
 export async function retract(context: MemoryContext, draft: Draft, scope: StoredScope, source: Source): Promise<void> {
-  const fact: FoundFact = { text: source.text, origin: "rule", personal: false, corrects: true, sources: [source] };
+  const fact: FoundFact = {
+    text: source.text,
+    origin: "rule",
+    personal: false,
+    corrects: true,
+    sources: [source],
+    said: source,
+  };
   const { replaced } = await compareWithEarlier(context, draft, [scope], fact);
   for (const memory of replaced) draft.retire(memory, source);
 }

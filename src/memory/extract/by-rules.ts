@@ -5,15 +5,12 @@ import { MAX_MEMORY_BYTES } from "../facts/remember.ts";
 import type { Source } from "../records.ts";
 import { ensureScope } from "../scopes.ts";
 import type { StoredScope } from "../store/store.ts";
-import { absorb, retract } from "./absorb.ts";
+import { absorb, isExtractable, retract } from "./absorb.ts";
 import { type ExtractedFact, extractFacts } from "./rules/index.ts";
 
 const BATCH = 100;
 const RETRACTION =
   /^(?:scratch|forget|ignore|disregard) (?:what I (?:said|told you)|(?:the|that|my) (?:\w+ ){0,3}rule)\b[^?]{0,200}$|^(?:之前|刚才|上次|前面)[说定]的[^？?]{1,60}(?:作废|不算|取消)[^？?]{0,100}$/i;
-
-/** Only the user's own current words become memories. */
-export const isExtractable = (source: Source): boolean => source.speaker === undefined && !source.outdated;
 
 /** A fact whose point was a secret says nothing once that is masked. */
 const isWorthKeeping = ({ text }: ExtractedFact): boolean =>
@@ -26,7 +23,8 @@ async function draftNext(context: MemoryContext, draft: Draft, scope: StoredScop
     read++;
     if (!isExtractable(source)) continue;
     const facts = extractFacts(source.text).filter(isWorthKeeping);
-    for (const fact of facts) await absorb(context, draft, scope, { ...fact, origin: "rule", sources: [source] });
+    for (const fact of facts)
+      await absorb(context, draft, scope, { ...fact, origin: "rule", sources: [source], said: source });
     if (facts.length === 0 && RETRACTION.test(source.text)) await retract(context, draft, scope, source);
     if (draft.change.memories.length + draft.change.outdated.length > 0) break;
   }

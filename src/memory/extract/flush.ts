@@ -1,18 +1,66 @@
 import type { MemoryContext } from "../context.ts";
-import { describeScope, resolveScope } from "../scopes.ts";
-import type { At, FlushReport, FlushRequest, MemoryStatus } from "../service.ts";
+import { describeScope, ensureScope, resolveScope, withPersonalScope } from "../scopes.ts";
+import type { At, FlushReport, FlushRequest, JobStatus, MemoryStatus } from "../service.ts";
+import type { JobName, Shelf } from "../store/store.ts";
+import type { ModelJob } from "./jobs.ts";
 
-export async function flush(context: MemoryContext, request: At & FlushRequest): Promise<FlushReport> {
-  const scope = await resolveScope(context, request.place);
+/** What a scope's prompts are compared with, memories first. `before` is the position after each one's last. */
+async function embeddedShelves(context: MemoryContext, scopeId: string): Promise<(Shelf & { before: number })[]> {
+  const scope = await ensureScope(context, scopeId);
+  const scopes = await withPersonalScope(context, scope);
+  return [
+    ...scopes.map(({ id, last }) => ({ scopeId: id, kind: "memory" as const, before: last.memory + 1 })),
+    { scopeId, kind: "source", before: scope.last.source + 1 },
+  ];
+}
+
+async function isPending(context: MemoryContext, scopeId: string, name: JobName): Promise<boolean> {
+  const { store, embedding } = context;
+  if (name !== "embedding")
+    return (await store.readJob(scopeId, name)).cursor < (await ensureScope(context, scopeId)).last.source;
+  for (const shelf of await embeddedShelves(context, scopeId)) {
+    if ((await store.unembedded(shelf, embedding?.model ?? "", shelf.before, 1)).length > 0) return true;
+  }
+  return false;
+}
+
+export async function flush(
+  context: MemoryContext,
+  { place, models, maxSources }: At & FlushRequest,
+): Promise<FlushReport> {
+  const { settings, generation, embedding } = context;
+  const scopeId = (await resolveScope(context, place)).id;
   const report: FlushReport = { sources: 0, memoriesChanged: 0, embedded: 0, failures: [] };
-  if (context.settings.extract && (await context.store.readJob(scope.id, "rules")).cursor < scope.last.source) {
-    const { extractByRules } = await import("./by-rules.ts");
-    Object.assign(report, await extractByRules(context, scope.id, request.maxSources));
+  if (settings.extract && (await isPending(context, scopeId, "rules"))) {
+    Object.assign(report, await (await import("./by-rules.ts")).extractByRules(context, scopeId, maxSources));
+  }
+  if (!models) return report;
+
+  const run = async (job: ModelJob): Promise<void> => {
+    const message = await (await import("./jobs.ts")).runJob(context, scopeId, job, models);
+    if (message) report.failures.push({ job: job.name, message });
+  };
+  if (generation && (await isPending(context, scopeId, "generation"))) {
+    await run((await import("./generation.ts")).generationJob(context, generation, scopeId, report));
+  }
+  if (embedding && (await isPending(context, scopeId, "embedding"))) {
+    const shelves = await embeddedShelves(context, scopeId);
+    await run((await import("./embedding.ts")).embeddingJob(context, embedding, shelves, report));
   }
   return report;
 }
 
 export async function status(context: MemoryContext, { place }: At): Promise<MemoryStatus> {
   const scope = await resolveScope(context, place);
-  return { scope: describeScope(scope), lastSource: scope.last.source, jobs: [] };
+  const isOn = { rules: context.settings.extract, generation: context.generation, embedding: context.embedding };
+  const jobs: JobStatus[] = [];
+  for (const name of ["rules", "generation", "embedding"] as const) {
+    if (isOn[name])
+      jobs.push({
+        name,
+        pending: await isPending(context, scope.id, name),
+        ...(await context.store.readJob(scope.id, name)),
+      });
+  }
+  return { scope: describeScope(scope), lastSource: scope.last.source, jobs };
 }

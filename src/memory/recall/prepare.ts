@@ -21,6 +21,7 @@ import { fuse, relatedByMeaning } from "./semantic.ts";
 import { indexTerms, queryTerms } from "./terms.ts";
 
 const SOURCES_HEADING = "Said earlier, perhaps only for that moment:";
+const CLOSE_IN_MEANING = 4;
 const POSTINGS_DEPTH = 1000;
 const CANDIDATES = 24;
 const MOST_MEMORIES = 8;
@@ -148,7 +149,7 @@ export async function prepareContext(context: MemoryContext, request: At & Prepa
 
   const scopes = await withPersonalScope(context, scope);
   const matcher = await Matcher.weigh(context, scopes, terms, POSTINGS_DEPTH);
-  const related = await relatedByMeaning(context, scopes, prompt, { limit: 4, timeoutMs: settings.embeddingWaitMs });
+  const related = await relatedByMeaning(context, scopes, prompt, CLOSE_IN_MEANING);
   const maxBytes = Math.min(request.maxBytes ?? Infinity, settings.promptBytes, MAX_CONTEXT_BYTES);
   const selection = new Selection(scope.id, matcher, holder(request.place.session, request.held), maxBytes);
 

@@ -15,6 +15,7 @@ import { strength } from "./relevance.ts";
 import { fuse, relatedByMeaning } from "./semantic.ts";
 import { indexTerms, queryTerms } from "./terms.ts";
 
+const CLOSE_IN_MEANING = 30;
 const POSTINGS_DEPTH = 20_000;
 const SEEDS = 300;
 const MEMORY_CANDIDATES = 50;
@@ -89,10 +90,7 @@ export async function searchDeeply(
   const between = period && whenToldOf(period);
   const scopes = await withPersonalScope(context, scope);
   const matcher = await Matcher.weigh(context, scopes, queryTerms(period?.rest ?? question), POSTINGS_DEPTH);
-  const related = await relatedByMeaning(context, scopes, question, {
-    limit: 30,
-    timeoutMs: 5 * context.settings.embeddingWaitMs,
-  });
+  const related = await relatedByMeaning(context, scopes, question, CLOSE_IN_MEANING);
   const turns = rankTurns(await candidateSources(context, scope.id, matcher, between), matcher.terms, between);
   const sources = fuse(turns, related.sources, ({ position }) => position);
 

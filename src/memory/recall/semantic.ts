@@ -1,12 +1,17 @@
 import { messageOf } from "../../base/errors.ts";
+import type { Endpoint } from "../../models/endpoint.ts";
+import { fuseRankings } from "../../models/vectors.ts";
 import { type MemoryContext, visibleSources } from "../context.ts";
 import type { Memory, Source } from "../records.ts";
-import type { EntryKind, Indexed, StoredScope } from "../store/store.ts";
+import type { Indexed, Shelf, StoredScope } from "../store/store.ts";
 import { bothEnds } from "./terms.ts";
 
-export const MOST_EMBEDDED_CHARACTERS = 2000;
-/** The customary constant of reciprocal rank fusion. */
-const FUSION_OFFSET = 60;
+/** Small embedding models take 512 tokens, and a Chinese character can be a whole one. */
+const MOST_EMBEDDED_CHARACTERS = 500;
+/** Leaves a hook the time to rank, capture and answer before its deadline. */
+const LONGEST_WAIT_MS = 4000;
+
+export const embeddedPart = (text: string): string => bothEnds(text, MOST_EMBEDDED_CHARACTERS);
 
 /** Entries that mean much the same as a query, closest first. */
 export interface Related {
@@ -16,53 +21,68 @@ export interface Related {
   failure?: string;
 }
 
+/** While the worker finds the endpoint failing, no prompt waits to find out the same. */
+async function queryVector(
+  context: MemoryContext,
+  endpoint: Endpoint<"embedding">,
+  scopeId: string,
+  query: string,
+): Promise<Float32Array> {
+  const { lastError, dueAt = "" } = await context.store.readJob(scopeId, "embedding");
+  if (lastError && dueAt > context.now().toISOString()) throw new Error(lastError);
+  const { embed } = await import("../../models/embed.ts");
+  const timeoutMs = Math.min(context.settings.embeddingWaitMs, LONGEST_WAIT_MS);
+  const [vector = new Float32Array()] = await embed(endpoint, [embeddedPart(query)], { timeoutMs });
+  return vector;
+}
+
+/** Looks among the memories of all `scopes`, and the sources of the first. */
 export async function relatedByMeaning(
   context: MemoryContext,
   scopes: StoredScope[],
   query: string,
-  { limit, timeoutMs }: { limit: number; timeoutMs: number },
+  limit: number,
 ): Promise<Related> {
-  const { embedder, store, settings } = context;
-  const nothing = { memories: [], sources: [] };
-  if (!embedder || !scopes[0]) return nothing;
-  let vector: number[];
+  const { embedding, store, settings } = context;
+  const scopeId = scopes[0]?.id;
+  if (!embedding || !scopeId) return { memories: [], sources: [] };
+  let vector: Float32Array;
   try {
-    [vector = []] = await embedder.embed([bothEnds(query, MOST_EMBEDDED_CHARACTERS)], { timeoutMs });
+    vector = await queryVector(context, embedding, scopeId, query);
   } catch (error) {
-    return { ...nothing, failure: messageOf(error) }; // Full text alone still answers.
+    return { memories: [], sources: [], failure: messageOf(error) }; // Full text alone still answers.
   }
 
   const closest = async <Entry extends { position: number }>(
-    scopeId: string,
-    kind: EntryKind,
-    read: (positions: number[]) => Promise<Entry[]>,
-  ): Promise<[Entry, number][]> => {
-    const similar = (await store.nearest({ scopeId, kind }, embedder.model, vector, limit)).filter(
-      ({ similarity }) => similarity * 100 >= settings.minSimilarityPercent,
-    );
-    const similarityAt = new Map(similar.map(({ position, similarity }) => [position, similarity]));
-    return (await read([...similarityAt.keys()])).map((entry) => [entry, similarityAt.get(entry.position) ?? 0]);
+    shelves: Shelf[],
+    read: (scopeId: string, filter: { positions: number[] }) => Promise<Entry[]>,
+  ): Promise<Entry[]> => {
+    const found: { entry: Entry; similarity: number }[] = [];
+    for (const shelf of shelves) {
+      const similar = new Map(
+        (await store.nearest(shelf, embedding.model, vector, limit)).map((near) => [near.position, near.similarity]),
+      );
+      const entries = await read(shelf.scopeId, { positions: [...similar.keys()] });
+      found.push(...entries.map((entry) => ({ entry, similarity: similar.get(entry.position) ?? 0 })));
+    }
+    return found
+      .filter(({ similarity }) => similarity * 100 >= settings.minSimilarityPercent)
+      .sort((a, b) => b.similarity - a.similarity)
+      .map(({ entry }) => entry);
   };
-  const inOrder = <Entry>(found: [Entry, number][]): Entry[] =>
-    found.sort((a, b) => b[1] - a[1]).map(([entry]) => entry);
 
-  const scopeId = scopes[0].id;
-  const memories = await Promise.all(
-    scopes.map(({ id }) => closest(id, "memory", (positions) => store.readMemories(id, { positions }))),
-  );
-  const sources = await closest(scopeId, "source", (positions) => visibleSources(context, scopeId, { positions }));
-  return { memories: inOrder(memories.flat()), sources: inOrder(sources) };
+  return {
+    memories: await closest(
+      scopes.map(({ id }) => ({ scopeId: id, kind: "memory" })),
+      (id, filter) => store.readMemories(id, filter),
+    ),
+    sources: await closest([{ scopeId, kind: "source" }], (id, filter) => visibleSources(context, id, filter)),
+  };
 }
 
-/** One ranking from two. An entry that is in both keeps the object of the first. */
+/** One ranking from two, in which `keyOf` tells the same entry. */
 export function fuse<Entry>(byWords: Entry[], byMeaning: Entry[], keyOf: (entry: Entry) => string | number): Entry[] {
   if (byMeaning.length === 0) return byWords;
-  const fused = new Map<string | number, { entry: Entry; score: number }>();
-  for (const ranking of [byWords, byMeaning]) {
-    for (const [rank, entry] of ranking.entries()) {
-      const seen = fused.get(keyOf(entry)) ?? { entry, score: 0 };
-      fused.set(keyOf(entry), { entry: seen.entry, score: seen.score + 1 / (FUSION_OFFSET + rank) });
-    }
-  }
-  return [...fused.values()].sort((a, b) => b.score - a.score).map(({ entry }) => entry);
+  const entries = new Map([...byMeaning, ...byWords].map((entry) => [keyOf(entry), entry]));
+  return fuseRankings([byWords.map(keyOf), byMeaning.map(keyOf)]).flatMap((key) => entries.get(key) ?? []);
 }

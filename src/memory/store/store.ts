@@ -37,7 +37,7 @@ export interface MemoryStore {
   /** Skips an entry that was erased, or whose text has changed, since it was read. */
   writeVectors(shelf: Shelf, model: string, entries: EmbeddedText[]): Promise<void>;
   /** By cosine similarity, best first. Vectors have unit length. */
-  nearest(shelf: Shelf, model: string, vector: number[], limit: number): Promise<Similar[]>;
+  nearest(shelf: Shelf, model: string, vector: Float32Array, limit: number): Promise<Similar[]>;
 
   readJob(scopeId: string, name: JobName): Promise<Job>;
   /** True for one caller at a time: the lease's holder, or anyone once it has run out. */
@@ -119,7 +119,7 @@ export interface Erasure {
 export interface EmbeddedText {
   position: number;
   text: string;
-  vector: number[];
+  vector: Float32Array;
 }
 
 export interface Similar {

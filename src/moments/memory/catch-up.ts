@@ -1,4 +1,5 @@
 import type { MomentOf, Reaction } from "../../hosts/moment.ts";
+import { endpointOf } from "../../models/endpoint.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import { Visit } from "./visit.ts";
 
@@ -7,9 +8,12 @@ const MOST_SOURCES_IN_A_HOOK = 200;
 
 /** Turns waiting sources into memories. It runs when a turn ends and when a session starts, so no prompt waits. */
 export function catchUp(visit: Visit): Promise<void> {
-  const { memory, place, trace } = visit;
+  const { memory, place, trace, workspace } = visit;
   return visit.stage("extraction", async () => {
     trace.memoriesChanged = (await memory.flush({ place, maxSources: MOST_SOURCES_IN_A_HOOK })).memoriesChanged;
+    if (endpointOf(workspace, "generation") || endpointOf(workspace, "embedding")) {
+      await (await import("../../memory/extract/worker.ts")).startWorkerIfNeeded(workspace, memory, place);
+    }
   });
 }
 

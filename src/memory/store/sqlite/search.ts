@@ -1,3 +1,4 @@
+import { similarity, vectorFromBytes, vectorToBytes } from "../../../models/vectors.ts";
 import type { EmbeddedText, Shelf, Similar } from "../store.ts";
 import { positionOf, type Tables } from "./tables.ts";
 
@@ -44,28 +45,22 @@ export function writeVectors(tables: Tables, { scopeId, kind }: Shelf, model: st
       if (tables.sql<{ text: string }>(TEXT_OF_ENTRY[kind]).get(base + position)?.text !== text) continue;
       tables
         .sql("INSERT OR REPLACE INTO vectors (kind, entry, model, vector) VALUES (?, ?, ?, ?)")
-        .run(kind, base + position, model, new Uint8Array(Float32Array.from(vector).buffer));
+        .run(kind, base + position, model, vectorToBytes(vector));
     }
   });
 }
 
-export function nearest(tables: Tables, shelf: Shelf, model: string, vector: number[], limit: number): Similar[] {
+export function nearest(tables: Tables, shelf: Shelf, model: string, vector: Float32Array, limit: number): Similar[] {
   const { base, end } = tables.range(shelf.scopeId);
   const rows = tables
     .sql<{ entry: number; vector: Uint8Array }>(
       `SELECT entry, vector FROM vectors WHERE kind = ? AND entry > ? AND entry <= ? AND model = ? AND length(vector) = ?
        ORDER BY entry DESC LIMIT ${MOST_VECTORS_COMPARED}`,
     )
-    .iterate(shelf.kind, base, end, model, vector.length * Float32Array.BYTES_PER_ELEMENT);
+    .iterate(shelf.kind, base, end, model, vector.byteLength);
   const similar = Array.from(rows, (row) => ({
     position: positionOf(row.entry),
-    similarity: dotProduct(new Float32Array(row.vector.slice().buffer), vector),
+    similarity: similarity(vectorFromBytes(row.vector), vector),
   }));
   return similar.sort((a, b) => b.similarity - a.similarity).slice(0, limit);
-}
-
-function dotProduct(a: ArrayLike<number>, b: ArrayLike<number>): number {
-  let sum = 0;
-  for (let at = 0; at < a.length; at++) sum += (a[at] ?? 0) * (b[at] ?? 0);
-  return sum;
 }

@@ -1,0 +1,62 @@
+/** There is no daemon. A hook that finds work for a model starts a process, which exits when none is left. */
+import { spawn } from "node:child_process";
+import { existsSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { setTimeout as sleep } from "node:timers/promises";
+import { builtFile } from "../../base/build.ts";
+import type { Workspace } from "../../workspace/workspace.ts";
+import type { JobStatus, MemoryService, Place } from "../service.ts";
+
+/** A worker does not stay for a longer back-off than this. A later hook starts another. */
+const LONGEST_BACK_OFF_MS = 2 * 60 * 1000;
+/** Past the time that a worker said it would wake, it is given this long before it is taken for dead. */
+const GRACE_MS = 30_000;
+const LEASE_POLL_MS = 1000;
+
+/** Holds the time until which no further worker is needed for the scope. */
+const markOf = (scopeId: string): string[] => ["memory-worker", scopeId];
+
+/** How long until the first job that waits for a model may run. Undefined when there is none worth waiting for. */
+function waitMs(jobs: JobStatus[]): number | undefined {
+  const waits = jobs
+    .filter(({ name, pending }) => pending && name !== "rules")
+    .map(({ dueAt, leasedUntil, failures }) => {
+      const isLeased = Date.parse(leasedUntil ?? "1970") > Date.now();
+      return { failures, ms: Math.max(isLeased ? LEASE_POLL_MS : 0, Date.parse(dueAt ?? "1970") - Date.now()) };
+    })
+    .filter(({ failures, ms }) => failures === 0 || ms <= LONGEST_BACK_OFF_MS);
+  return waits.length > 0 ? Math.min(...waits.map(({ ms }) => ms)) : undefined;
+}
+
+export async function startWorkerIfNeeded(
+  { marks, cwd, env }: Workspace,
+  memory: MemoryService,
+  place: Place,
+): Promise<void> {
+  const { scope, jobs } = await memory.status({ place });
+  if (waitMs(jobs) === undefined || Number(marks.get(markOf(scope.id))) > Date.now()) return;
+  marks.set(markOf(scope.id), String(Date.now() + GRACE_MS));
+  const args = [builtFile("bin", "ctxkit.cjs"), "memory", "flush", "--background", `--scope=${scope.id}`];
+  spawn(process.execPath, args, { cwd, env, detached: true, stdio: "ignore", windowsHide: true })
+    .on("error", () => marks.delete(markOf(scope.id)))
+    .unref();
+}
+
+export async function runWorker(workspace: Workspace, memory: MemoryService, place: Place): Promise<void> {
+  const mark = markOf((await memory.resolveScope({ place })).id);
+  // Windows cannot move or remove a folder that a process stands in, or a file that one has open.
+  process.chdir(tmpdir());
+  try {
+    for (;;) {
+      const pauseMs = waitMs((await memory.status({ place })).jobs);
+      if (pauseMs === undefined) return;
+      workspace.marks.set(mark, String(Date.now() + pauseMs + GRACE_MS));
+      workspace.close();
+      await sleep(pauseMs);
+      if (!existsSync(workspace.storeFile("memory.db"))) return;
+      await memory.flush({ place, models: "due" });
+    }
+  } finally {
+    workspace.marks.delete(mark);
+  }
+}
