@@ -2,12 +2,31 @@
 description: Git, as a command and as an MCP server
 servers: ["*"]
 rules:
+  - commands: [git diff, git show]
+    mentions: [-p, -u, --patch*]
+    intent: narrow
+
+  - commands: [git diff]
+    mentions: [--stat*]
+    reducers: [diffstat]
+
+  - commands: [git diff]
+    mentions: [--name-only, --name-status]
+    intent: search
+
   - tools: [git_diff*, git_show, git_blame]
-    commands:
-      [git diff, git show, git blame, git cat-file, git stash show, git range-diff, git format-patch, gh pr diff]
+    commands: [git diff, git show, git blame, git cat-file, git stash show, git range-diff, git format-patch]
     intent: narrow
 
   # Twenty commits or fewer, and formats of one line a commit, are not this reducer's shape, so they pass through.
   - tools: [git_log]
     commands: [git log, git reflog, git shortlog]
     reducers: [git-log]
+
+  - tools: [git_status]
+    commands: [git status, git grep, git ls-files]
+    intent: search
+
+  - tools: [git_branch]
+    commands: [git branch]
+    reducers: [git-branches]

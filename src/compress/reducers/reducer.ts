@@ -1,3 +1,4 @@
+import { JUDGED_CHARS } from "../lines/severity.ts";
 import type { Rule } from "../profiles/schema.ts";
 
 /** Output to reduce, without colours and redrawn lines. */
@@ -28,3 +29,15 @@ export interface Reducer {
 
 /** Up to this many hits or names are what the agent asked to see. More are a scan. */
 export const MAX_ASKED_LINES = 200;
+
+const SAMPLE_LINES = 500;
+
+/** The share of lines that pass a test, estimated from an even sample. Blank lines do not count. */
+export function shareOf(lines: readonly string[], test: (line: string) => boolean): number {
+  const sample: string[] = [];
+  for (let at = 0; at < lines.length; at += Math.max(1, lines.length / SAMPLE_LINES)) {
+    const line = lines[Math.floor(at)];
+    if (line) sample.push(line.slice(0, JUDGED_CHARS));
+  }
+  return sample.filter(test).length / Math.max(1, sample.length);
+}

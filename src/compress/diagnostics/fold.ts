@@ -1,0 +1,100 @@
+// Every error with its place, and warnings by rule.
+import { commonFolder, groupBy } from "../group.ts";
+import type { Sheet } from "../lines/sheet.ts";
+import { maskVariables } from "../lines/templates.ts";
+import { counted } from "../marker.ts";
+import { type Diagnostic, isSnippet } from "./parse.ts";
+
+type Group = readonly [Diagnostic, ...Diagnostic[]];
+
+const QUOTED = /'[^']{0,200}'|"[^"]{0,200}"|`[^`]{0,200}`|‘[^’]{0,200}’|“[^”]{0,200}”/g;
+const EMPTY_GUTTER = /^[\s\d|│]*$/;
+/** GCC says where it is before it says what is wrong. */
+const PRELUDE = /^(?:In file included from | +from \S+:\d+[:,]$|\S+: (?:In |At (?:top level|global scope)))/;
+
+/** A message or rule that occurs this often at most is shown each time. */
+const MAX_LISTED = { error: 4, warning: 2, ungraded: 6 };
+const ERRORS_WITH_SNIPPETS = 10;
+const MAX_BODY_LINES = 16;
+/** Past this many errors that differ only in the names that they quote, the rest are given by those names. */
+const MAX_SAME_WORDING = 8;
+
+export function isError({ grade, rule }: Diagnostic): boolean {
+  return grade === "error" || (grade === undefined && rule === undefined);
+}
+
+function wordingOf({ message }: Diagnostic): string {
+  return maskVariables(message.replace(QUOTED, "_"));
+}
+
+function bodyOf(sheet: Sheet, { at, height, end }: Diagnostic): number[] {
+  const body = Array.from({ length: end - at - height }, (_, offset) => at + height + offset);
+  return body.filter((line) => sheet.isOpen(line) && !EMPTY_GUTTER.test(sheet.line(line)));
+}
+
+/** What the body says in words, which for javac is the only place that names a missing symbol. */
+function explanationOf(sheet: Sheet, diagnostic: Diagnostic): number[] {
+  const isSource = (at: number): boolean => isSnippet(sheet.line(at)) || /^\s*[\^~]/.test(sheet.line(at + 1));
+  return bodyOf(sheet, diagnostic).filter((at) => !isSource(at) && !/ location: /.test(sheet.line(at)));
+}
+
+function describePlaces(diagnostics: readonly Diagnostic[]): string {
+  const byFile = groupBy(diagnostics, ({ file }) => file);
+  const folder = byFile.size > 1 ? commonFolder([...byFile.keys()]) : "";
+  const places = [...byFile].map(
+    ([file, inFile]) => `${file.slice(folder.length)}:${inFile.map(({ lineNumber }) => lineNumber).join(",")}`,
+  );
+  return `${folder && `${folder} `}${places.join(" ")}`;
+}
+
+function showError(sheet: Sheet, group: Group, details: readonly number[]): void {
+  const [first, ...rest] = group;
+  for (const [index, at] of details.entries()) index < MAX_BODY_LINES ? sheet.show(at) : sheet.skip(at);
+  const isListed = group.length <= MAX_LISTED.error;
+  sheet.show(first.at, isListed ? first.text : `${first.text}\n  [+${rest.length} more at ${describePlaces(rest)}]`);
+  if (isListed) for (const { at, text } of rest) sheet.show(at, text);
+}
+
+function foldErrors(sheet: Sheet, errors: readonly Diagnostic[]): void {
+  const explain = (error: Diagnostic): string[] => explanationOf(sheet, error).map((at) => sheet.line(at));
+  const identical = [...groupBy(errors, (error) => [error.message, ...explain(error)].join("\n")).values()];
+  let snippetsLeft = ERRORS_WITH_SNIPPETS;
+  for (const groups of groupBy(identical, ([first]) => wordingOf(first)).values()) {
+    const byNames: string[] = [];
+    for (const [index, group] of groups.entries()) {
+      const [first] = group;
+      const names = first.message.match(QUOTED);
+      if (index > 0 && groups.length > MAX_SAME_WORDING && names && explain(first).length === 0) {
+        byNames.push(`  ${describePlaces(group)} ${names.join(" ")}`);
+      } else {
+        showError(sheet, group, index < 3 && snippetsLeft-- > 0 ? bodyOf(sheet, first) : explanationOf(sheet, first));
+      }
+    }
+    const next = groups[1]?.[0];
+    if (next && byNames.length > 0) sheet.show(next.at, [`[likewise: ${next.text}]`, ...byNames].join("\n"));
+  }
+}
+
+function foldWarnings(sheet: Sheet, warnings: readonly Diagnostic[]): void {
+  for (const group of groupBy(warnings, (warning) => warning.rule ?? wordingOf(warning)).values()) {
+    const [first] = group;
+    const files = new Set(group.map(({ file }) => file));
+    const isListed = group.length <= MAX_LISTED[first.grade ? "warning" : "ungraded"];
+    if (isListed) for (const { at, text } of group) sheet.show(at, text);
+    else sheet.show(first.at, `${first.text} [×${group.length} in ${counted(files.size, "file")}]`);
+  }
+  for (const { at } of warnings) {
+    for (let above = at - 1; PRELUDE.test(sheet.line(above)); above--) sheet.hide(above);
+  }
+}
+
+export function foldDiagnostics(sheet: Sheet, diagnostics: readonly Diagnostic[]): void {
+  // MSBuild and Maven print everything a second time at the end.
+  const distinct = [...groupBy(diagnostics, ({ text }) => text).values()].map((copies) => copies[0]);
+  foldErrors(sheet, distinct.filter(isError));
+  foldWarnings(
+    sheet,
+    distinct.filter((diagnostic) => !isError(diagnostic)),
+  );
+  for (const { at, end } of diagnostics) sheet.hideRange(at, end);
+}

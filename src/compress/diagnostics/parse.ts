@@ -1,0 +1,140 @@
+// Reads the messages of compilers and linters. Each format is a function from a position to a heading.
+import { anyOf, isSevere } from "../lines/severity.ts";
+import type { Sheet } from "../lines/sheet.ts";
+
+interface Heading {
+  file: string;
+  lineNumber: string;
+  message: string;
+  /** Undefined when the tool does not say. */
+  grade: "error" | "warning" | "note" | undefined;
+  /** The heading on one line, place included. */
+  text: string;
+  /** How many lines it took. */
+  height: number;
+}
+
+export interface Diagnostic extends Heading {
+  rule: string | undefined;
+  at: number;
+  /** Just past its snippet and notes. */
+  end: number;
+}
+
+const FILE = /((?:[A-Za-z]:)?[^\s:()[\]]+\.\w+)/.source;
+/** `a.c:1:2: …`, `a.ts(1,2): …`, `a.ts:1:2 - …`, `[ERROR] A.java:[1,2] …`, `e: file:///A.kt:1:2 …` */
+const PLACE_FIRST = new RegExp(
+  String.raw`^\s*(?:\[(\w+)\] +|([ew]): |\d+>)?(?:file://)?${FILE}(?::\[?|\()(\d+)(?:[:,-]\d+)*[)\]]?(?: ?:| -)? +(.+)$`,
+);
+const ARROW = new RegExp(String.raw`^\s*(?:-->|[╭┌,][─-]+) ?\[?${FILE}:(\d+)(?::\d+)?`);
+const UNDER_FILE = /^\s+(\d+):\d+ +(error|warning|✖|⚠) +(.+)$/;
+const SHELLCHECK_PLACE = /^In (\S+) line (\d+):$/;
+const SHELLCHECK_MESSAGE = /\^ ?-*\^? (SC\d+) \((\w+)\): (.*)/;
+
+const GRADES = [
+  [
+    "error",
+    /^(?:(?:fatal )?error\b|e$|[×✖x] |✖$|[EF]: |错误|(?:E9\d\d|F[678]\d\d|[EF]\d{4})\b|\w*(?:Syntax|Indentation)Error)/i,
+  ],
+  ["warning", /^(?:\w*warn(?:ing)?\b|w$|[⚠!iℹ] |⚠$|[CRW]: |info(?:rmation)?\b|style\b|警告)/i],
+  ["note", /^(?:note|help|附注)[:：]/],
+] as const;
+
+const RULE = anyOf([
+  /\b([A-Z]{1,4}\d{3,5})\b/,
+  /\[(-W[\w=+-]+|[a-z][\w./-]+)\](?:$| )/,
+  /\b((?:lint|assist)\/[\w/]+|[A-Z][a-z]+\/[A-Z]\w+(?=:))/,
+  / {2}([@\w/-]+)$| \(([a-z][\w-]+)\)$/,
+]);
+
+const SNIPPET = /^\s*(?:>? *\d* *[|│·]|\d+ {2}|[\^~]+$|╰─|`-)|^\.\.\.$/;
+const POINTER = /^\s*[\^~][\^~ ]*$/;
+/** Cargo and MSBuild indent their progress. */
+const PROGRESS = /^\s+(?:[A-Z][a-z]+(?:ing|ed) |\S+ -> |\d+ (?:Warning|Error)\(s\))/;
+const MAX_BODY_LINES = 200;
+
+function gradeOf(words: string): Heading["grade"] {
+  return GRADES.find(([, pattern]) => pattern.test(words))?.[0];
+}
+
+function placeFirst(sheet: Sheet, at: number): Heading | undefined {
+  const [line, level, letter, file, lineNumber, message] = PLACE_FIRST.exec(sheet.line(at)) ?? [];
+  if (!line || !file || !lineNumber || !message) return undefined;
+  if (!message.endsWith("━")) {
+    return { file, lineNumber, message, grade: gradeOf(level ?? letter ?? message), text: line.trim(), height: 1 };
+  }
+  // Biome rules off its heading, and gives the message two lines below.
+  const [said, title] = [sheet.line(at + 2).trim(), line.slice(0, line.indexOf("━")).trim()];
+  const rule = message.split(" ", 1)[0];
+  return { file, lineNumber, message: `${rule} ${said}`, grade: gradeOf(said), text: `${title} ${said}`, height: 3 };
+}
+
+/** rustc, Ruff, Oxlint and others give the message first, and the place on the next line. */
+function messageFirst(sheet: Sheet, at: number): Heading | undefined {
+  const [place, file, lineNumber] = ARROW.exec(sheet.line(at + 1)) ?? [];
+  const message = place && sheet.line(at).trim();
+  if (!message || !file || !lineNumber) return undefined;
+  return { file, lineNumber, message, grade: gradeOf(message), text: `${message} ${place.trim()}`, height: 2 };
+}
+
+function shellcheck(sheet: Sheet, at: number): Heading | undefined {
+  const [, file, lineNumber] = SHELLCHECK_PLACE.exec(sheet.line(at)) ?? [];
+  const [, code, level = "", said] = (file && SHELLCHECK_MESSAGE.exec(sheet.line(at + 2))) || [];
+  if (!file || !lineNumber || !code) return undefined;
+  const message = `${level} ${code}: ${said}`;
+  return { file, lineNumber, message, grade: gradeOf(level), text: `${file}:${lineNumber}: ${message}`, height: 3 };
+}
+
+/** ESLint and Stylelint name the file once, above its problems. */
+function underFile(line: string, file: string): Heading | undefined {
+  const [, lineNumber, level = "", said] = UNDER_FILE.exec(line) ?? [];
+  if (!lineNumber || !said) return undefined;
+  const message = `${level} ${said.replace(/ {2,}/g, "  ")}`;
+  return { file, lineNumber, message, grade: gradeOf(level), text: `${file}:${lineNumber} ${message}`, height: 1 };
+}
+
+function headingAt(sheet: Sheet, at: number): Heading | undefined {
+  return placeFirst(sheet, at) ?? messageFirst(sheet, at) ?? shellcheck(sheet, at);
+}
+
+export function isSnippet(line: string): boolean {
+  return SNIPPET.test(line);
+}
+
+function belongsToBody(sheet: Sheet, at: number): boolean {
+  const line = sheet.line(at);
+  const heading = headingAt(sheet, at);
+  if (heading) return heading.grade === "note";
+  if (isSnippet(line) || POINTER.test(sheet.line(at + 1)) || gradeOf(line) === "note") return true;
+  const detail = line.replace(/^\[[A-Z]+\](?= {2})/, "");
+  return /^\s/.test(detail) && !PROGRESS.test(line) && !UNDER_FILE.test(line) && !isSevere(detail);
+}
+
+function endOfBody(sheet: Sheet, from: number): number {
+  let end = from;
+  for (let at = from; at < Math.min(sheet.length, from + MAX_BODY_LINES); at++) {
+    if (sheet.line(at) === "") continue;
+    if (!belongsToBody(sheet, at)) break;
+    end = at + 1;
+  }
+  return end;
+}
+
+/** The diagnostics that start on open lines. */
+export function findDiagnostics(sheet: Sheet): Diagnostic[] {
+  const found: Diagnostic[] = [];
+  let file = "";
+  for (let at = 0; at < sheet.length; at++) {
+    if (!sheet.isOpen(at)) continue;
+    const line = sheet.line(at);
+    const namesFile = /^\S/.test(line) && UNDER_FILE.test(sheet.line(at + 1));
+    if (namesFile) file = line;
+    const heading = namesFile ? underFile(sheet.line(at + 1), file) : (underFile(line, file) ?? headingAt(sheet, at));
+    if (!heading || heading.grade === "note") continue;
+    const height = heading.height + Number(namesFile);
+    const end = endOfBody(sheet, at + height);
+    found.push({ ...heading, height, rule: RULE.exec(heading.message)?.slice(1).find(Boolean), at, end });
+    at = end - 1;
+  }
+  return found;
+}

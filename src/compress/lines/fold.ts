@@ -1,0 +1,109 @@
+// The last pass over a sheet: errors in full, then one line for each template, as far as a budget allows.
+import { outliersOf } from "../outliers.ts";
+import { clipLine } from "./clip.ts";
+import { foldIncidents, listDifferences } from "./incidents.ts";
+import { Severity } from "./severity.ts";
+import type { Sheet } from "./sheet.ts";
+import { withoutTime } from "./stamp.ts";
+import { type Template, templatesOf } from "./templates.ts";
+
+/** One line that may be shown, for itself and for the `members` that are like it. */
+interface Entry extends Template {
+  at: number;
+  text: string;
+}
+
+/** Fewer lines than this are not folded into one. */
+const MIN_FOLDED = 4;
+const LAST_LINES = 3;
+const MOST_COMMON = 6;
+const LINES_AROUND_ERROR = 4;
+const LISTED_VARIANTS = 8;
+const MAX_ENTRY_CHARS = 240;
+/** Warnings and suspect lines have budgets of their own, so that ordinary lines cannot crowd them out. */
+const MIN_BUDGET_CHARS = { [Severity.ordinary]: 0, [Severity.suspect]: 2000, [Severity.warning]: 4000 };
+
+/** A number that stands alone or before a unit, unlike those in times, versions and ids. */
+const MEASUREMENT = /(?<=[\s=(])\d+(?:\.\d+)?(?=[a-zA-Z%]{0,3}(?:[\s,;)]|$))/g;
+const MAX_MEASUREMENTS = 8;
+const MAX_OUTLYING_LINES = 3;
+
+/** The lines of a template in which a number is far from its usual value. */
+function outlyingLines(sheet: Sheet, members: readonly number[]): number[] {
+  const count = Math.min(sheet.line(members[0] ?? 0).match(MEASUREMENT)?.length ?? 0, MAX_MEASUREMENTS);
+  if (count === 0) return [];
+  const columns = Array.from({ length: count }, (): number[] => []);
+  for (const at of members) {
+    const numbers = sheet.line(at).match(MEASUREMENT);
+    for (let column = 0; column < count; column++) columns[column]?.push(Number(numbers?.at(column - count)));
+  }
+  const found = columns.map(outliersOf);
+  const farthestFirst = new Set([...found.flatMap((each) => each.slice(0, 1)), ...found.flat()]);
+  return [...farthestFirst].slice(0, MAX_OUTLYING_LINES).map((index) => members[index] ?? 0);
+}
+
+function foldNote(sheet: Sheet, { severity, members }: Template): string {
+  const [first = "", ...others] = new Set(members.slice(0, 100).map((at) => withoutTime(sheet.line(at))));
+  const values = severity === Severity.ordinary ? "" : listDifferences(first, others, LISTED_VARIANTS);
+  return ` [+${members.length - 1} similar${values && `: ${values}`}]`;
+}
+
+function entriesOf(sheet: Sheet, { severity, members: all }: Template): Entry[] {
+  const alone = (at: number): Entry => ({ severity, members: [at], at, text: sheet.line(at) });
+  const members = all.filter((at) => sheet.isOpen(at));
+  if (members.length < MIN_FOLDED) return members.map(alone);
+  const outlying = outlyingLines(sheet, members);
+  const usual = members.filter((at) => !outlying.includes(at));
+  const at = usual[0] ?? 0;
+  const text = clipLine(sheet.line(at), MAX_ENTRY_CHARS) + foldNote(sheet, { severity, members: usual });
+  const standsOut = (line: number): Entry => ({ ...alone(line), severity: Severity.suspect });
+  return [{ severity, members: usual, at, text }, ...outlying.map(standsOut)];
+}
+
+/** First what surrounds an error, then the commonest templates and the first line, then the rest from the end. */
+function byImportance(entries: readonly Entry[], nearErrors: ReadonlySet<number>): Set<Entry> {
+  const folded = entries.filter(({ members }) => members.length > 1);
+  const fromEnd = entries.toSorted((a, b) => b.at - a.at);
+  return new Set([
+    ...fromEnd.filter(({ at }) => nearErrors.has(at)),
+    ...folded.sort((a, b) => b.members.length - a.members.length).slice(0, MOST_COMMON),
+    ...fromEnd.slice(-1),
+    ...fromEnd,
+  ]);
+}
+
+function spend(sheet: Sheet, entries: Iterable<Entry>, budgetChars: number): void {
+  let left = budgetChars;
+  for (const { at, text, members } of entries) {
+    const fits = text.length <= left;
+    for (const member of members) fits ? sheet.hide(member) : sheet.skip(member);
+    if (!fits) continue;
+    sheet.show(at, text);
+    left -= text.length;
+  }
+}
+
+/** A tool's last words are usually its verdict. */
+function showLastLines(sheet: Sheet): void {
+  for (let at = sheet.length - 1, seen = 0; at >= 0 && seen < LAST_LINES; at--) {
+    if (sheet.line(at) !== "") seen++;
+    if (sheet.isOpen(at) && sheet.line(at) !== sheet.line(at + 1)) sheet.show(at);
+  }
+}
+
+/** Settles every open line. `budgetFor` gives the characters that ordinary lines may take. */
+export function foldLines(sheet: Sheet, budgetFor: (hasErrors: boolean) => number): void {
+  const templates = templatesOf(sheet);
+  const incidents = foldIncidents(sheet, templates);
+  const nearErrors = new Set<number>();
+  for (const { at, end } of incidents) {
+    for (let step = 1; step <= LINES_AROUND_ERROR; step++) nearErrors.add(at - step).add(end + step - 1);
+  }
+  showLastLines(sheet);
+  const entries = templates.flatMap((template) => entriesOf(sheet, template));
+  const budgetChars = budgetFor(incidents.length > 0);
+  for (const severity of [Severity.ordinary, Severity.suspect, Severity.warning]) {
+    const ofSeverity = entries.filter((entry) => entry.severity === severity);
+    spend(sheet, byImportance(ofSeverity, nearErrors), Math.max(budgetChars, MIN_BUDGET_CHARS[severity]));
+  }
+}

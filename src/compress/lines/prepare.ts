@@ -1,0 +1,33 @@
+import { matchesAny } from "../profiles/wildcard.ts";
+import type { Source } from "../reducers/reducer.ts";
+import { anyOf, isSevere } from "./severity.ts";
+import { Sheet } from "./sheet.ts";
+import { skipForeignFrames } from "./stack.ts";
+
+/** Rules, underlines and progress bars. */
+const DECORATION = anyOf([
+  /^(?:\[[A-Z]+\])?[-=_─━⎯*# ]*(?:\[\d+\/\d+\]⎯)?$/,
+  /^[\s|│#]*[\^~][\^~ ]*$/,
+  /^\s*(?:\w+:? +)?(?:\d+% *)?(?:\[[=#> .-]{10,}\]|\|?[━█▏▎▍▌▋▊▉╸╺░]{10})/,
+]);
+
+/** Advice that a tool prints after every failure, whatever it was. */
+const BOILERPLATE = anyOf([
+  /^\[ERROR\] (?:To see the full stack|Re-run Maven|For more information about|-> \[Help|\[Help \d|Please refer to)/,
+  /^> (?:Run with --|Get more help at)|^note: (?:run with `RUST_BACKTRACE|Some details are omitted)/,
+  /^(?:For more information about|Some errors have detailed|If this is a long-running test)/,
+]);
+
+/** A sheet on which the profile's choices, and what no reader needs, are settled. */
+export function prepareSheet({ lines, rule }: Source): Sheet {
+  const sheet = new Sheet(lines);
+  skipForeignFrames(sheet);
+  for (let at = 0; at < sheet.length; at++) {
+    const line = sheet.line(at);
+    if (matchesAny(line, rule.lines?.keep)) sheet.show(at);
+    else if (!sheet.isOpen(at)) continue;
+    else if (BOILERPLATE.test(line) || (DECORATION.test(line) && !isSevere(line))) sheet.hide(at);
+    else if (matchesAny(line, rule.lines?.drop) && !isSevere(line)) sheet.hide(at);
+  }
+  return sheet;
+}

@@ -1,0 +1,74 @@
+import { anyOf } from "./severity.ts";
+import { indentOf, type Sheet } from "./sheet.ts";
+
+/** What Docker Compose and Maven put before a line. */
+const PREFIX = /^(?:[\w.-]+ +\||\[[A-Z]+\])?\s*/;
+const FRAME_TEXT = anyOf([
+  /at (?:\S.*[(:]|\/)/, // JavaScript, the JVM, .NET, Rust
+  /File ".*", line \d/, // Python
+  /❯ .*:\d+:\d+$/, // Vitest
+  /(?:from |# )?\S+:\d+:in [`']/, // Ruby
+  /#\d+ +(?:0x|\S+\(\d+\): )/, // sanitizers, PHP
+  /\d+: +(?:0x[\da-f]+ - )?(?:<|\w+::|rust_|__)/, // Rust
+  /\S+\.(?:go|s):\d+(?: \+0x[\da-f]+)?$/, // Go
+  /(?:[\w.<>]+ |async |new ){1,3}\(\S+:\d+:\d+\)$|node:\S+:\d+$/, // Node's TAP reporter
+  /\/\S+\.php:\d+$/, // PHPUnit
+]);
+const FRAME = new RegExp(`${PREFIX.source}(?:${FRAME_TEXT.source})`);
+
+const FOREIGN = anyOf([
+  /[\s(/\\](?:node_modules|site-packages|dist-packages|vendor|gems|\.cargo|rustc)[/\\]/,
+  /[\s(]node:|\((?:<anonymous>|native|index \d+)\)|<frozen |[/\\][Ll]ib[/\\](?:python[\d.]+|ruby|unittest)[/\\]/,
+  /at (?:\S*\/)?(?:javax?|jdk|sun|jakarta|kotlinx?|scala|junit|reactor|feign|okhttp3|worker\.org|io\.netty)\./,
+  /at (?:\S*\/)?org\.(?:junit|opentest4j|assertj|testng|mockito|gradle|springframework|hibernate|eclipse|apache)\./,
+  /at (?:System|Microsoft|Xunit|NUnit)\.|\d: +(?:0x[\da-f]+ - )?<?(?:(?:std|core|alloc|test)::|rust_|__)/,
+  /\/src\/(?:runtime|testing|net|reflect)\/|\/pkg\/mod\/| in (?:__libc_start|_start\b)/,
+]);
+
+/** Of a longer run of the project's own frames, as in a recursion, the middle is left out. */
+const OWN_FRAMES_AT_EACH_END = 6;
+
+interface Frame {
+  from: number;
+  to: number;
+  isOwn: boolean;
+}
+
+export function isFrame(line: string): boolean {
+  return FRAME.test(line);
+}
+
+/** Python follows a frame with its source, and Go puts the function on the line before. */
+function frameAt(sheet: Sheet, at: number): Frame {
+  const line = sheet.line(at);
+  let to = at + 1;
+  if (line.includes('File "')) while (indentOf(sheet.line(to)) > indentOf(line) && !isFrame(sheet.line(to))) to++;
+  const hasCallAbove = /^\t\S+\.(?:go|s):/.test(line) && /^created by |\)$/.test(sheet.line(at - 1));
+  return { from: hasCallAbove ? at - 1 : at, to, isOwn: !FOREIGN.test(line) };
+}
+
+function thinOut(sheet: Sheet, trace: readonly Frame[]): void {
+  const own = trace.filter(({ isOwn }) => isOwn);
+  const innermost = sheet.line(trace[0]?.from ?? 0).includes('File "') ? trace.at(-1) : trace[0];
+  const ends = [...own.slice(0, OWN_FRAMES_AT_EACH_END), ...own.slice(-OWN_FRAMES_AT_EACH_END)];
+  const kept = new Set(own.length > 0 ? ends : [innermost]);
+  for (const frame of trace) {
+    if (!kept.has(frame)) for (let at = frame.from; at < frame.to; at++) sheet.skip(at);
+  }
+}
+
+/** Leaves out the frames of libraries and runtimes. A trace with no other keeps its innermost. */
+export function skipForeignFrames(sheet: Sheet): void {
+  let trace: Frame[] = [];
+  for (let at = 0; at < sheet.length; at++) {
+    if (!isFrame(sheet.line(at))) continue;
+    const frame = frameAt(sheet, at);
+    if (frame.from > (trace.at(-1)?.to ?? Infinity)) {
+      thinOut(sheet, trace);
+      trace = [];
+    }
+    trace.push(frame);
+    at = frame.to - 1;
+  }
+  thinOut(sheet, trace);
+}

@@ -1,0 +1,98 @@
+// Sorts lines into templates: lines that differ only in their numbers, paths or one of their words.
+import { groupBy } from "../group.ts";
+import { Severity, severityOf } from "./severity.ts";
+import type { Sheet } from "./sheet.ts";
+
+export interface Template {
+  severity: Severity;
+  /** The positions of its lines, in order. */
+  members: number[];
+}
+
+interface Shape extends Template {
+  words: string[];
+}
+
+const MASK = "#";
+/** Words with digits, and paths. A lone zero stays, since `errors=0` is not like `errors=3`. */
+const VARIABLE = /\b(?!0\b)[A-Za-z_]*\d\w*(?:[.:,-]\d+)*|\/[\w./%@-]+/g;
+/** Numbers that carry a severity, and so must tell templates apart: HTTP statuses and klog's levels. */
+const GRADED_NUMBER = /^[EFW](?=\d{4} )|(?:" |status[=:] ?|\| |HTTP\/[\d.]+ )[45](?=\d\d\b)/;
+const MASKED_WORD = /^(?=.*[#0])[!-~]+$|^\[?(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun),?$/;
+
+/** A word counts as a variable once this many lines differ in it alone. Errors are given more benefit of the doubt. */
+const MIN_VARIANTS = 5;
+const MIN_ERROR_VARIANTS = 12;
+/** Bounds the search for a similar line, which keeps the whole linear. */
+const MAX_COMPARISONS = 40;
+/** A line seen once stands out among variants that were each seen this often. */
+const COMMON_COUNT = 8;
+
+export function maskVariables(text: string): string {
+  return text.replace(VARIABLE, MASK);
+}
+
+function shapesOf(sheet: Sheet): Shape[] {
+  const shapes = new Map<string, Shape>();
+  let shape: Shape | undefined;
+  let previous = "";
+  for (let at = 0; at < sheet.length; at++) {
+    if (!sheet.isOpen(at)) continue;
+    const line = sheet.line(at);
+    if (!shape || line !== previous) {
+      const key = maskVariables(line) + (GRADED_NUMBER.exec(line)?.[0] ?? "");
+      shape = shapes.get(key) ?? { severity: severityOf(line), members: [], words: wordsOf(key) };
+      if (shape.members.length === 0) shapes.set(key, shape);
+    }
+    shape.members.push(at);
+    previous = line;
+  }
+  return [...shapes.values()];
+}
+
+function wordsOf(masked: string): string[] {
+  return masked
+    .trim()
+    .split(/\s+/)
+    .map((word) => (MASKED_WORD.test(word) ? MASK : word));
+}
+
+function merged(shapes: readonly [Shape, ...Shape[]]): Shape {
+  if (shapes.length === 1) return shapes[0];
+  return { ...shapes[0], members: shapes.flatMap(({ members }) => members).sort((a, b) => a - b) };
+}
+
+function areSimilar(a: readonly string[], b: readonly string[]): boolean {
+  let [same, different] = [0, 0];
+  for (let at = 0; at < a.length; at++) {
+    if (a[at] !== b[at]) different++;
+    else if (a[at] !== MASK) same++;
+  }
+  return same > 0 && different <= Math.max(1, same / 4);
+}
+
+function mergeFamily(family: [Shape, ...Shape[]]): Shape[] {
+  if (family.length < (family[0].severity === Severity.error ? MIN_ERROR_VARIANTS : MIN_VARIANTS)) return family;
+  const counts = family.map(({ members }) => members.length).sort((a, b) => a - b);
+  const isUsuallyCommon = (counts[counts.length >> 1] ?? 0) >= COMMON_COUNT;
+  const parts = groupBy(family, (shape) => (isUsuallyCommon && shape.members.length === 1 ? shape : undefined));
+  return [...parts.values()].map(merged);
+}
+
+/** `shapes` have the same severity and number of words. */
+function mergeSimilar(shapes: readonly Shape[]): Shape[] {
+  const families: [Shape, ...Shape[]][] = [];
+  for (const shape of shapes) {
+    const family = families.slice(-MAX_COMPARISONS).find(([first]) => areSimilar(first.words, shape.words));
+    if (family) family.push(shape);
+    else families.push([shape]);
+  }
+  return families.flatMap(mergeFamily);
+}
+
+/** The templates of a sheet's open lines, in the order in which they first appear. */
+export function templatesOf(sheet: Sheet): Template[] {
+  const alike = groupBy(shapesOf(sheet), ({ severity, words }) => `${severity} ${words.join(" ")}`);
+  const comparable = groupBy([...alike.values()].map(merged), ({ severity, words }) => `${severity} ${words.length}`);
+  return [...comparable.values()].flatMap(mergeSimilar).sort((a, b) => (a.members[0] ?? 0) - (b.members[0] ?? 0));
+}

@@ -1,0 +1,27 @@
+import { foldDiagnostics, isError } from "../diagnostics/fold.ts";
+import { findDiagnostics } from "../diagnostics/parse.ts";
+import { BUDGET_CHARS, budgetOfOutcome } from "../lines/budgets.ts";
+import { foldLines } from "../lines/fold.ts";
+import { prepareSheet } from "../lines/prepare.ts";
+import { type Digest, type Reducer, type Source, shareOf } from "./reducer.ts";
+
+const MIN_DIAGNOSTICS = 3;
+/** Every format has a file with a line number. Looking for that first spares a long log the full parse. */
+const PLACE = /\.\w+(?::\[?|\(| line )\d|^\s+\d+:\d+ /;
+
+function reduce(source: Source): Digest | undefined {
+  if (shareOf(source.lines, (line) => PLACE.test(line)) === 0) return undefined;
+  const sheet = prepareSheet(source);
+  const found = findDiagnostics(sheet);
+  // `file:line: text` alone may as well be a search hit or a log line, unless the command failed.
+  const diagnostics = source.hasFailed ? found : found.filter(({ grade, rule }) => grade ?? rule);
+  if (diagnostics.length < MIN_DIAGNOSTICS) return undefined;
+  foldDiagnostics(sheet, diagnostics);
+  const isExplained = diagnostics.some(isError);
+  foldLines(sheet, (hasErrors) =>
+    isExplained ? BUDGET_CHARS.explained : budgetOfOutcome(source.hasFailed, hasErrors),
+  );
+  return { lines: sheet.render(), hidden: "repeated diagnostics and progress folded" };
+}
+
+export const diagnostics: Reducer = { name: "diagnostics", reduce };

@@ -1,0 +1,29 @@
+import { foldStrayLines } from "../lines/stray.ts";
+import { describePaths } from "../paths/describe.ts";
+import { type Digest, type Reducer, type Source, shareOf } from "./reducer.ts";
+
+const STAT = /^ (\S+(?: \S+)*) +\| +(\d+|Bin)\b/;
+/** After a merge or commit, Git names the new and deleted files once more. */
+const MODE_CHANGE = /^ (?:create|delete) mode \d+ /;
+const MIN_STAT_SHARE = 0.8;
+const LARGEST = 5;
+
+function reduce({ lines }: Source): Digest | undefined {
+  if (shareOf(lines, (line) => STAT.test(line) || MODE_CHANGE.test(line)) < MIN_STAT_SHARE) return undefined;
+  const files = lines.flatMap((line) => {
+    const [, path, count] = STAT.exec(line) ?? [];
+    return path ? [{ path, changedLines: Number(count) || 0 }] : [];
+  });
+  if (files.length === 0) return undefined;
+  const largest = files.toSorted((a, b) => b.changedLines - a.changedLines).slice(0, LARGEST);
+  return {
+    lines: [
+      ...describePaths(files).lines,
+      `most lines changed: ${largest.map(({ path, changedLines }) => `${path} ${changedLines}`).join(", ")}`,
+      ...foldStrayLines(lines.filter((line) => !STAT.test(line))),
+    ],
+    hidden: "other line counts hidden",
+  };
+}
+
+export const diffstat: Reducer = { name: "diffstat", reduce };

@@ -1,0 +1,119 @@
+import { cleanLines } from "../lines/clean.ts";
+import { clipLine } from "../lines/clip.ts";
+import { counted } from "../marker.ts";
+import { compactJson, type Json, parseJson, rowOf } from "../rows/json-tree.ts";
+import { isWanted, rowsByTemplate, summariseRows } from "../rows/summary.ts";
+import { diagnostics } from "./diagnostics.ts";
+import { log } from "./log.ts";
+import type { Digest, Reducer, Source } from "./reducer.ts";
+import { tests } from "./tests.ts";
+import { text } from "./text.ts";
+
+const WHOLE_ROWS = 30;
+/** An object with more keys than this, each holding an object, is a table by another name. */
+const WHOLE_KEYS = 100;
+const MAX_LINE_CHARS = 400;
+const MAX_LINES_AROUND = 40;
+const LONG_VALUE_CHARS = 2000;
+const OUTPUT_KEY = /\.(?:stdout|stderr|output|logs?)$/i;
+const BLOB = /^"(?:data:[\w/+.-]+;base64,)?[\w+/=-]{1000}/;
+const PYTHON_LITERAL = /'([^'\\]*(?:\\.[^'\\]*)*)'|"[^"\\]*(?:\\.[^"\\]*)*"|\b(?:None|True|False)\b/g;
+const PYTHON_CONSTANTS: Record<string, string> = { None: "null", True: "true", False: "false" };
+
+/** Writes a document compactly, and moves each long list or output into a section of its own, named by its path. */
+class Outline {
+  readonly sections: string[][] = [];
+  readonly #source: Source;
+
+  constructor(source: Source) {
+    this.#source = source;
+  }
+
+  /** `field` is the name by which a profile knows the value: its keys, without the positions in lists. */
+  write(value: Json, path: string, field: string): string {
+    if (typeof value === "string") return this.#writeScalar(value, path);
+    const section = this.#summarise(value);
+    if (section) return this.#addSection(path, section);
+    const items = Array.isArray(value)
+      ? value.map((item, at) => this.write(item, `${path}[${at}]`, ""))
+      : [...value].flatMap(([key, child]) => this.#writeMember(key, child, path, field ? `${field}.${key}` : key));
+    const isLong = items.reduce((length, item) => length + item.length, 0) > MAX_LINE_CHARS;
+    const body = items.join(isLong ? ",\n" : ",");
+    return Array.isArray(value) ? `[${body}]` : `{${body}}`;
+  }
+
+  #writeMember(key: string, child: Json, path: string, field: string): string[] {
+    // What lies outside any list is the envelope, whose totals and errors no profile may drop.
+    const isInRow = path.includes("]");
+    if (isInRow && typeof child === "string" && !isWanted(field, this.#source.rule)) return [];
+    const written = this.write(child, /^\w+$/.test(key) ? `${path}.${key}` : `${path}["${key}"]`, field);
+    return written === "{}" && child instanceof Map && child.size > 0 ? [] : [`"${key}":${written}`];
+  }
+
+  #summarise(value: Json[] | Map<string, Json>): string[] | undefined {
+    const { rule } = this.#source;
+    const records = Array.isArray(value) ? value : recordsOfMap(value);
+    const isLong = records.length > (rule.limits?.rows ?? WHOLE_ROWS);
+    if (!isLong && !rule.row) return undefined;
+    const rows = records.map(rowOf);
+    const written = (at: number): string => compactJson(records[at] ?? "");
+    return rowsByTemplate(rows, rule) ?? (isLong ? summariseRows({ rows, written }, rule) : undefined);
+  }
+
+  #writeScalar(scalar: string, path: string): string {
+    if (scalar.length < LONG_VALUE_CHARS) return scalar;
+    if (BLOB.test(scalar)) return clipLine(scalar, 100);
+    if (!OUTPUT_KEY.test(path) || !scalar.startsWith('"')) return scalar;
+    const output: string = JSON.parse(scalar);
+    // The exit code, if there is one, lies in some other field, so assume the worst.
+    const source = { ...this.#source, text: output, lines: cleanLines(output), hasFailed: true };
+    for (const reducer of [tests, diagnostics, log, text]) {
+      const digest = reducer.reduce(source);
+      if (digest) return this.#addSection(path, [digest.hidden, ...digest.lines]);
+    }
+    return scalar;
+  }
+
+  #addSection(path: string, [title, ...lines]: readonly string[]): string {
+    this.sections.push([`${path}: ${title}`, ...lines]);
+    return "[… below]";
+  }
+}
+
+function recordsOfMap(object: Map<string, Json>): Json[] {
+  if (object.size <= WHOLE_KEYS) return [];
+  const records = [...object].flatMap(([key, value]) =>
+    value instanceof Map ? [new Map<string, Json>([["(key)", `"${key}"`], ...value])] : [],
+  );
+  return records.length === object.size ? records : [];
+}
+
+/** Also takes documents printed one after another, as jq does, and the lists that Python servers print. */
+function parseDocument(body: string): Json | undefined {
+  const asJson = (literal: string, quoted?: string): string =>
+    quoted === undefined
+      ? (PYTHON_CONSTANTS[literal] ?? literal)
+      : `"${quoted.replace(/\\?"/g, '\\"').replaceAll("\\'", "'")}"`;
+  if (body.startsWith("[{'")) return parseJson(body.replace(PYTHON_LITERAL, asJson));
+  return parseJson(body) ?? (body.includes("\n}\n{") ? parseJson(`[${body.replaceAll("\n}\n{", "},{")}]`) : undefined);
+}
+
+function reduce(source: Source): Digest | undefined {
+  const { lines } = source;
+  const from = lines.slice(0, MAX_LINES_AROUND).findIndex((line) => /^(?:\{|\[(?:$|[[{"\d-]))/.test(line));
+  const to = lines.findLastIndex((line) => line.endsWith("}") || line.endsWith("]")) + 1;
+  if (from < 0 || to <= from || lines.length - to > MAX_LINES_AROUND) return undefined;
+  const document = parseDocument(lines.slice(from, to).join("\n"));
+  if (document === undefined) return undefined;
+  const outline = new Outline(source);
+  const written = outline.write(document, "$", "");
+  const skeleton = written.startsWith("[…") ? [] : written.split("\n");
+  const { sections } = outline;
+  const layout = source.rule.fields ? "JSON fields left out" : "JSON compacted";
+  return {
+    lines: [...lines.slice(0, from), ...skeleton, ...sections.flat(), ...lines.slice(to)],
+    hidden: sections.length > 0 ? `${counted(sections.length, "JSON value")} summarised` : layout,
+  };
+}
+
+export const json: Reducer = { name: "json", reduce };

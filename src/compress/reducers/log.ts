@@ -1,0 +1,25 @@
+import { budgetOfOutcome } from "../lines/budgets.ts";
+import { foldLines } from "../lines/fold.ts";
+import { prepareSheet } from "../lines/prepare.ts";
+import { isStamped } from "../lines/stamp.ts";
+import { counted } from "../marker.ts";
+import { type Digest, type Reducer, type Source, shareOf } from "./reducer.ts";
+
+/** Fewer lines were picked by the agent, as with `tail -n 50`. */
+const MIN_LINES = 61;
+/** Stack traces have no stamps, and may well be most of a log. */
+const MIN_STAMPED_SHARE = 0.3;
+/** A log's ordinary lines are its story, so they get a share of its size. */
+const ORDINARY_SHARE = 0.05;
+const MAX_ORDINARY_CHARS = 4000;
+
+function reduce(source: Source): Digest | undefined {
+  const { lines, text, hasFailed } = source;
+  if (lines.length < MIN_LINES || shareOf(lines, isStamped) < MIN_STAMPED_SHARE) return undefined;
+  const sheet = prepareSheet(source);
+  const storyChars = Math.min(text.length * ORDINARY_SHARE, MAX_ORDINARY_CHARS);
+  foldLines(sheet, (hasErrors) => Math.max(storyChars, budgetOfOutcome(hasFailed, hasErrors)));
+  return { lines: sheet.render(), hidden: `${counted(lines.length, "log line")} folded` };
+}
+
+export const log: Reducer = { name: "log", reduce };

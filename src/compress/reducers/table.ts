@@ -1,0 +1,93 @@
+// CSV and its relatives, database results, and tables in columns.
+import { JUDGED_CHARS } from "../lines/severity.ts";
+import { foldStrayLines } from "../lines/stray.ts";
+import { counted } from "../marker.ts";
+import type { Row } from "../rows/columns.ts";
+import { alignedSplitters, delimitedSplitters, hasOpenQuote, type Splitter } from "../rows/dialects.ts";
+import { rowsByTemplate, summariseRows } from "../rows/summary.ts";
+import type { Digest, Reducer, Source } from "./reducer.ts";
+
+interface Layout {
+  split: Splitter;
+  names: string[];
+  /** Undefined when there is no line of titles. */
+  headerAt: number | undefined;
+}
+
+const WHOLE_ROWS = 50;
+const MAX_LINES_ABOVE = 8;
+const SAMPLE_ROWS = 40;
+const MIN_ROW_SHARE = 0.9;
+const MAX_RECORD_LINES = 50;
+const RULE = /^[-+=|:─┼├┤┌┐└┘┬┴ ]*$/;
+const TITLE = /^(?:[\p{L}_%#(][^:=;{}]{0,40})?$/u;
+const LOG_LEVEL = /\b(?:INFO|DEBUG)\b/;
+
+/** A quoted CSV cell may hold line breaks. */
+function joinRecords(lines: readonly string[]): string[] {
+  const records: string[] = [];
+  for (let at = 0; at < lines.length; at++) {
+    const line = lines[at] ?? "";
+    const isOpen = /(?:^|[,;\t])"/.test(line) && hasOpenQuote(line);
+    const more = isOpen ? lines.slice(at + 1, at + MAX_RECORD_LINES).findIndex(hasOpenQuote) + 1 : 0;
+    records.push(more > 0 ? lines.slice(at, at + more + 1).join("\\n") : line);
+    at += more;
+  }
+  return records;
+}
+
+function fits(split: Splitter, width: number, rows: readonly string[]): boolean {
+  const sample = rows.filter((row) => !RULE.test(row)).slice(0, SAMPLE_ROWS);
+  return (
+    sample.length > 1 && sample.filter((row) => split(row).length === width).length >= sample.length * MIN_ROW_SHARE
+  );
+}
+
+function findLayout(start: readonly string[]): Layout | undefined {
+  for (const [headerAt, header] of start.slice(0, MAX_LINES_ABOVE).entries()) {
+    if (header.length > JUDGED_CHARS * 4 || RULE.test(header)) continue;
+    const below = start.slice(headerAt + 1);
+    for (const split of [...delimitedSplitters(), ...alignedSplitters(header, below[0] ?? "")]) {
+      const names = split(header);
+      const areTitles =
+        names.length > 1 && new Set(names).size === names.length && names.every((name) => TITLE.test(name));
+      if (areTitles && fits(split, names.length, below)) return { split, names, headerAt };
+    }
+  }
+  const [first = ""] = start;
+  if (start.some((line) => LOG_LEVEL.test(line) || /[;{]$/.test(line))) return undefined;
+  const split = delimitedSplitters().find((each) => each(first).length > 3 && fits(each, each(first).length, start));
+  return split && { split, names: split(first).map((_, at) => `column ${at + 1}`), headerAt: undefined };
+}
+
+function reduce({ lines, rule }: Source): Digest | undefined {
+  const layout = findLayout(joinRecords(lines.slice(0, SAMPLE_ROWS * 4)));
+  if (!layout) return undefined;
+  const { split, names, headerAt = -1 } = layout;
+  const records = joinRecords(lines);
+  const rows: Row[] = [];
+  const rowLines: string[] = [];
+  const stray: string[] = [];
+  for (const record of records.slice(headerAt + 1).filter((each) => !RULE.test(each))) {
+    const cells = split(record);
+    (cells.length === names.length ? rowLines : stray).push(record);
+    if (cells.length === names.length) rows.push(new Map(names.map((name, at) => [name, cells[at] ?? ""])));
+  }
+  if (stray.length > rows.length / 4) return undefined;
+  const unpadded = (line: string): string => line.replace(/ {3,}/g, "  ");
+  const table = {
+    rows,
+    written: (at: number) => unpadded(rowLines[at] ?? ""),
+    header: unpadded(records[headerAt] ?? ""),
+  };
+  const isLong = rows.length > (rule.limits?.rows ?? WHOLE_ROWS);
+  const summary = rowsByTemplate(rows, rule) ?? (isLong ? summariseRows(table, rule) : undefined);
+  if (!summary) return undefined;
+  const above = records.slice(0, Math.max(0, headerAt)).filter((line) => !RULE.test(line));
+  return {
+    lines: [...above, ...summary, ...foldStrayLines(stray)],
+    hidden: `${counted(rows.length, "row")} summarised`,
+  };
+}
+
+export const table: Reducer = { name: "table", reduce };

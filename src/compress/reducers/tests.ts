@@ -1,0 +1,92 @@
+import { foldDiagnostics } from "../diagnostics/fold.ts";
+import { findDiagnostics } from "../diagnostics/parse.ts";
+import { BUDGET_CHARS, budgetOfOutcome } from "../lines/budgets.ts";
+import { foldLines } from "../lines/fold.ts";
+import { prepareSheet } from "../lines/prepare.ts";
+import { isSevere, JUDGED_CHARS } from "../lines/severity.ts";
+import { indentOf, type Sheet } from "../lines/sheet.ts";
+import { counted } from "../marker.ts";
+import { FailureReports } from "../test-runs/failures.ts";
+import { kindOf, type LineKind } from "../test-runs/vocabulary.ts";
+import { type Digest, type Reducer, type Source, shareOf } from "./reducer.ts";
+
+type Kinds = readonly (LineKind | undefined)[];
+
+/** Failure reports and coverage tables may follow the summary. */
+const SUMMARY_SEARCH_LINES = 300;
+const MIN_PASS_SHARE = 0.4;
+/** A workspace prints totals for each package. Of those that report no failure, only the last are sure to be shown. */
+const LAST_SUMMARIES = 12;
+const GO_TEST = /^=== (?:RUN|CONT|NAME) +(\S+)/;
+
+function isTestRun({ lines }: Source): boolean {
+  const ending = lines.slice(-SUMMARY_SEARCH_LINES).map((line) => kindOf(line.slice(0, JUDGED_CHARS)));
+  return ending.includes("summary") || shareOf(lines, (line) => kindOf(line) === "pass") >= MIN_PASS_SHARE;
+}
+
+/** Just past the lines below `at` that are of no kind and, if asked, are indented under it. */
+function endOfBlock(sheet: Sheet, kinds: Kinds, at: number, isIndented: boolean): number {
+  const isInside = (line: string): boolean =>
+    !isIndented || line === "" || line.trimStart().startsWith("#") || indentOf(line) > indentOf(sheet.line(at));
+  let end = at + 1;
+  while (end < sheet.length && !kinds[end] && isInside(sheet.line(end))) end++;
+  return end;
+}
+
+/** `go test -v` prints a test's messages before its result, under a line that names the test. */
+function failedGoTests(sheet: Sheet, kinds: Kinds): Set<string | undefined> {
+  const results = [...kinds.keys()].filter((at) => kinds[at] === "failedResult");
+  return new Set(results.flatMap((at) => /--- FAIL: (\S+)/.exec(sheet.line(at))?.[1] ?? []));
+}
+
+function showFailures(sheet: Sheet, kinds: Kinds): number {
+  const reports = new FailureReports(sheet);
+  const failedInGo = failedGoTests(sheet, kinds);
+  let count = 0;
+  for (const [at, kind] of kinds.entries()) {
+    const isGoOutput = kind === "start" && !kinds[at + 1] && failedInGo.has(GO_TEST.exec(sheet.line(at))?.[1]);
+    if (kind !== "failedResult" && kind !== "failureReport" && !isGoOutput) continue;
+    reports.show(at, endOfBlock(sheet, kinds, at, kind === "failedResult"));
+    count++;
+  }
+  return count;
+}
+
+function hidePasses(sheet: Sheet, kinds: Kinds): number {
+  let count = 0;
+  for (const [at, kind] of kinds.entries()) {
+    if (!sheet.isOpen(at) || (kind !== "pass" && kind !== "start")) continue;
+    const hasTapFields = kind === "pass" && sheet.line(at + 1).trim() === "---";
+    sheet.hideRange(at, hasTapFields ? endOfBlock(sheet, kinds, at, true) : at + 1);
+    if (kind === "pass") count++;
+  }
+  return count;
+}
+
+function showSummaries(sheet: Sheet, kinds: Kinds): void {
+  const summaries = [...kinds.keys()].filter((at) => kinds[at] === "summary");
+  for (const [index, at] of summaries.entries()) {
+    const line = sheet.line(at);
+    if (index >= summaries.length - LAST_SUMMARIES || isSevere(line)) sheet.show(at, line.replace(/={4,}/g, "==="));
+  }
+}
+
+function reduce(source: Source): Digest | undefined {
+  if (!isTestRun(source)) return undefined;
+  const sheet = prepareSheet(source);
+  const kinds = source.lines.map((_, at) => (sheet.isOpen(at) ? kindOf(sheet.line(at)) : undefined));
+  const failures = showFailures(sheet, kinds);
+  const passes = hidePasses(sheet, kinds);
+  if (passes + failures === 0 && !source.isNoisy) return undefined;
+  showSummaries(sheet, kinds);
+  foldDiagnostics(
+    sheet,
+    findDiagnostics(sheet).filter(({ grade }) => grade),
+  );
+  foldLines(sheet, (hasErrors) =>
+    failures > 0 ? BUDGET_CHARS.explained : budgetOfOutcome(source.hasFailed, hasErrors),
+  );
+  return { lines: sheet.render(), hidden: `${counted(passes, "passing line")} and noise hidden` };
+}
+
+export const tests: Reducer = { name: "tests", reduce };

@@ -1,0 +1,41 @@
+// Output of no known shape.
+import { budgetOfOutcome } from "../lines/budgets.ts";
+import { foldLines } from "../lines/fold.ts";
+import { prepareSheet } from "../lines/prepare.ts";
+import { counted } from "../marker.ts";
+import { type Digest, type Reducer, type Source, shareOf } from "./reducer.ts";
+
+/** Unless the command is known to be noisy, only this much is worth the risk, and only if most of it repeats. */
+const MIN_LINES = 100;
+const MAX_KEPT_SHARE = 0.4;
+/** Longer text is cut even if nothing in it repeats. */
+const MAX_UNCUT_CHARS = 100_000;
+
+const CODE = /[;{}]$|^\s*(?:def|class|import|from|return|if|for|func|fn|const|let|end)\b|^\s*<\/?\w+[ >]/;
+const MIN_CODE_SHARE = 0.3;
+
+/** Code and patches repeat themselves, yet every line counts. */
+function isCode({ lines, text }: Source): boolean {
+  return /^@@ -\d/m.test(text) || shareOf(lines, (line) => CODE.test(line)) >= MIN_CODE_SHARE;
+}
+
+function fold(source: Source): Digest {
+  const sheet = prepareSheet(source);
+  foldLines(sheet, (hasErrors) => (source.isNoisy ? budgetOfOutcome(source.hasFailed, hasErrors) : Infinity));
+  return { lines: sheet.render(), hidden: `${counted(source.lines.length, "line")} folded` };
+}
+
+function reduce(source: Source): Digest | undefined {
+  const { lines, text, isNoisy, rule } = source;
+  if (isNoisy || rule.lines) return fold(source);
+  const digest = lines.length >= MIN_LINES && !isCode(source) ? fold(source) : undefined;
+  if (digest && digest.lines.join("\n").length <= text.length * MAX_KEPT_SHARE) return digest;
+  const isTooLong = text.length > MAX_UNCUT_CHARS || rule.limits?.maxBytes !== undefined;
+  // Redrawn progress bars can be most of the bytes.
+  const wasRedrawn = lines.join("\n").length <= text.length * MAX_KEPT_SHARE;
+  return isTooLong || wasRedrawn
+    ? { lines: [...lines], hidden: `${counted(lines.length, "line")} as plain text` }
+    : undefined;
+}
+
+export const text: Reducer = { name: "text", reduce };

@@ -1,0 +1,93 @@
+// Drawn trees of files or dependencies, and the filesystem server's tree in JSON.
+import { asObject, tryParseJson } from "../../base/json.ts";
+import { JUDGED_CHARS, Severity, severityOf } from "../lines/severity.ts";
+import { foldStrayLines } from "../lines/stray.ts";
+import { describePaths, type PathEntry, withoutParents } from "../paths/describe.ts";
+import { type Digest, type Reducer, type Source, shareOf } from "./reducer.ts";
+
+interface Branch {
+  /** 0 for a line that is not part of the drawing. */
+  depth: number;
+  label: string;
+  line: string;
+}
+
+const BRANCH = /^(?:\[INFO\] )?([│| \u00a0]*)(?:[├└]─+[┬─]?|[|`+\\]-{1,3}) (.+)$/;
+const VERSION = /[@: =]v?\d+\.\d/;
+const TROUBLE = /\b(?:UNMET(?! OPTIONAL)|invalid|extraneous|missing|FAILED|conflict)\b/;
+const MIN_LINES = 60;
+const MIN_BRANCH_SHARE = 0.6;
+const MAX_BRANCHES = 25;
+const MAX_DEPTH = 64;
+
+function branchesOf(lines: readonly string[]): Branch[] {
+  const indents: number[] = [];
+  return lines.map((line) => {
+    const [, rails, label = line] = BRANCH.exec(line.slice(0, JUDGED_CHARS)) ?? [];
+    if (rails === undefined) return { depth: 0, label, line };
+    while ((indents.at(-1) ?? -1) >= rails.length) indents.pop();
+    return { depth: indents.push(rails.length), label, line };
+  });
+}
+
+function reduceFiles(branches: readonly Branch[]): Digest {
+  const route: string[] = [];
+  const entries = branches.flatMap(({ depth, label }) => {
+    if (depth === 0) return [];
+    route.length = depth - 1;
+    route.push(label.replace(/\/$/, ""));
+    return [{ path: route.join("/") }];
+  });
+  const digest = describePaths(withoutParents(entries));
+  const [root = "", ...stray] = branches.filter(({ depth }) => depth === 0).map(({ line }) => line);
+  return { ...digest, lines: [root, ...digest.lines, ...foldStrayLines(stray)] };
+}
+
+/** The upper levels, and the way down to each branch that reports trouble. */
+function reduceDependencies(branches: readonly Branch[]): Digest {
+  const countUpTo = (limit: number): number => branches.filter(({ depth }) => depth > 0 && depth <= limit).length;
+  let maxDepth = 1;
+  while (maxDepth < MAX_DEPTH && countUpTo(maxDepth + 1) <= MAX_BRANCHES) maxDepth++;
+  const shown = new Set<Branch>();
+  const route: Branch[] = [];
+  for (const branch of branches) {
+    route.length = Math.min(route.length, branch.depth);
+    route.push(branch);
+    if (branch.depth <= maxDepth) shown.add(branch);
+    const isTrouble = TROUBLE.test(branch.label) && severityOf(branch.label) !== Severity.ordinary;
+    if (isTrouble || branch.label.endsWith(" extraneous")) for (const above of route) shown.add(above);
+  }
+  const lines = branches.filter((branch) => shown.has(branch) && branch.line !== "");
+  return {
+    lines: lines.map(({ depth, label }) => "  ".repeat(depth) + label),
+    hidden: `${branches.length - shown.size} branches below level ${maxDepth} hidden`,
+  };
+}
+
+/** Undefined unless every node is `{name, type, children?}`. */
+function pathsOfJsonTree(nodes: unknown, folder: string, depth: number): PathEntry[] | undefined {
+  if (!Array.isArray(nodes) || depth > MAX_DEPTH) return undefined;
+  const entries: PathEntry[][] = [];
+  for (const node of nodes) {
+    const { name, type, children = [], ...others } = asObject(node);
+    if (typeof name !== "string" || (type !== "file" && type !== "directory") || Object.keys(others).length > 0)
+      return undefined;
+    const path = folder + name + (type === "directory" ? "/" : "");
+    const below = pathsOfJsonTree(children, path, depth + 1);
+    if (!below) return undefined;
+    entries.push(below.length > 0 ? below : [{ path }]);
+  }
+  return entries.flat();
+}
+
+function reduce({ text, lines }: Source): Digest | undefined {
+  if (/^\[\s*\{\s*"name"/.test(text)) {
+    const entries = pathsOfJsonTree(tryParseJson(text), "", 0);
+    return entries && describePaths(entries);
+  }
+  if (lines.length < MIN_LINES || shareOf(lines, (line) => BRANCH.test(line)) < MIN_BRANCH_SHARE) return undefined;
+  const branches = branchesOf(lines);
+  return shareOf(lines, (line) => VERSION.test(line)) > 0.5 ? reduceDependencies(branches) : reduceFiles(branches);
+}
+
+export const tree: Reducer = { name: "tree", reduce };

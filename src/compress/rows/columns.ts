@@ -1,0 +1,77 @@
+import { abbreviate } from "../../text/cut.ts";
+import { groupBy } from "../group.ts";
+
+/** A record's values by column, as they were written. */
+export type Row = ReadonlyMap<string, string>;
+
+export interface Column {
+  name: string;
+  /** The rows that have each value. */
+  rowsByValue: Map<string, number[]>;
+  filledRows: number;
+  /** By row, if nearly every value is a number. NaN where a row has none. */
+  numbers: number[] | undefined;
+}
+
+const NUMBER = /^[-+]?\d+(?:\.\d+)?(?:e[-+]?\d+)?(?:%|ms|m|[KMG]i)?$/i;
+const MAX_COLUMNS = 300;
+const MAX_CATEGORIES = 12;
+const MAX_VALUE_BYTES = 80;
+
+function numbersOf(rowsByValue: Column["rowsByValue"], rowCount: number): number[] | undefined {
+  const numeric = [...rowsByValue].filter(([value]) => NUMBER.test(value));
+  if (numeric.length === 0 || numeric.length < (rowsByValue.size - 1) * 0.9) return undefined;
+  const numbers = new Array<number>(rowCount).fill(Number.NaN);
+  for (const [value, rows] of numeric) for (const row of rows) numbers[row] = Number.parseFloat(value);
+  return numbers;
+}
+
+/** Undefined if the rows have too little in common to be a table. */
+export function columnsOf(rows: readonly Row[]): Column[] | undefined {
+  const rowsByName = new Map<string, number[]>();
+  for (const [at, row] of rows.entries()) {
+    for (const name of row.keys()) rowsByName.get(name)?.push(at) ?? rowsByName.set(name, [at]);
+    if (rowsByName.size > MAX_COLUMNS) return undefined;
+  }
+  return [...rowsByName].map(([name, filled]) => {
+    const rowsByValue = groupBy(filled, (at) => rows[at]?.get(name) ?? "");
+    return { name, rowsByValue, filledRows: filled.length, numbers: numbersOf(rowsByValue, rows.length) };
+  });
+}
+
+export function isCategorical({ rowsByValue, filledRows }: Column): boolean {
+  return rowsByValue.size <= MAX_CATEGORIES && rowsByValue.size <= Math.max(1, filledRows / 2);
+}
+
+function brief(value: string): string {
+  return value === "" ? '""' : abbreviate(value, MAX_VALUE_BYTES);
+}
+
+function spreadOf(column: Column): string {
+  const { rowsByValue, filledRows, numbers } = column;
+  const values = [...rowsByValue.keys()];
+  if (values.length === 1) return brief(values[0] ?? "");
+  const commonest = [...rowsByValue].sort(([, a], [, b]) => b.length - a.length);
+  const withCount = ([value, rows]: [string, number[]]): string => `${brief(value)} ×${rows.length}`;
+  if (isCategorical(column)) return commonest.map(withCount).join(", ");
+  if (numbers) {
+    const ascending = values
+      .filter((value) => NUMBER.test(value))
+      .sort((a, b) => Number.parseFloat(a) - Number.parseFloat(b));
+    let below = 0;
+    const median = ascending.find((value) => {
+      below += rowsByValue.get(value)?.length ?? 0;
+      return below * 2 >= filledRows;
+    });
+    return `${ascending[0]} to ${ascending.at(-1)}${median ? `, median ${median}` : ""}`;
+  }
+  const frequent = commonest.slice(0, 4).filter(([, rows]) => rows.length >= Math.max(3, filledRows / 10));
+  const examples = frequent.length > 0 ? frequent.map(withCount) : [`last ${brief(values.at(-1) ?? "")}`];
+  return [`${values.length} distinct`, ...examples].join(", ");
+}
+
+/** One line: the column's values and counts, its range, or how many different values it has. */
+export function describeColumn(column: Column, rowCount: number): string {
+  const presence = column.filledRows < rowCount ? ` (in ${column.filledRows})` : "";
+  return `${column.name}${presence}: ${spreadOf(column)}`;
+}

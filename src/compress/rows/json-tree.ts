@@ -1,0 +1,92 @@
+// JSON with every value kept as it was written, which `JSON.parse` would not do for 1.10 or a 64-bit id.
+import { tryParseJson } from "../../base/json.ts";
+import { Sheet } from "../lines/sheet.ts";
+import { skipForeignFrames } from "../lines/stack.ts";
+import type { Row } from "./columns.ts";
+
+/** A scalar is its source text, and so is a key, without the quotes. */
+export type Json = string | Json[] | Map<string, Json>;
+
+/** Deeper documents are not analysed, so that the functions here may recurse. */
+const MAX_DEPTH = 100;
+const SCALAR = /[^\s,\]}]+/y;
+const SEPARATORS = new Set(" \t\r\n,:");
+const STACK_FRAME = /\\n(?:\s|\\t)+(?:at|File) /;
+
+function endOfString(text: string, start: number): number {
+  let at = start + 1;
+  while (text[at] !== '"') at += text[at] === "\\" ? 2 : 1;
+  return at + 1;
+}
+
+function endOfScalar(text: string, start: number): number {
+  if (text[start] === '"') return endOfString(text, start);
+  SCALAR.lastIndex = start;
+  SCALAR.test(text);
+  return SCALAR.lastIndex;
+}
+
+function objectOf(keysAndValues: readonly Json[]): Map<string, Json> {
+  const object = new Map<string, Json>();
+  for (let at = 0; at < keysAndValues.length; at += 2) {
+    object.set(String(keysAndValues[at]).slice(1, -1), keysAndValues[at + 1] ?? "null");
+  }
+  return object;
+}
+
+export function parseJson(text: string): Json | undefined {
+  if (tryParseJson(text) === undefined) return undefined;
+  const outer: Json[][] = [];
+  let items: Json[] = [];
+  for (let at = 0; at < text.length; ) {
+    const character = text.charAt(at++);
+    if (character === "[" || character === "{") {
+      if (outer.push(items) > MAX_DEPTH) return undefined;
+      items = [];
+    } else if (character === "]" || character === "}") {
+      const closed = character === "]" ? items : objectOf(items);
+      items = outer.pop() ?? [];
+      items.push(closed);
+    } else if (!SEPARATORS.has(character)) {
+      const start = at - 1;
+      at = endOfScalar(text, start);
+      items.push(text.slice(start, at));
+    }
+  }
+  return items[0];
+}
+
+export function compactJson(value: Json): string {
+  if (typeof value === "string") return value;
+  if (Array.isArray(value)) return `[${value.map(compactJson).join(",")}]`;
+  return `{${[...value].map(([key, child]) => `"${key}":${compactJson(child)}`).join(",")}}`;
+}
+
+function unquoted(scalar: string): string {
+  return scalar.startsWith('"') ? scalar.slice(1, -1) : scalar;
+}
+
+function withOwnFramesOnly(text: string): string {
+  const sheet = new Sheet(text.replaceAll("\\t", " ").split("\\n"));
+  skipForeignFrames(sheet);
+  return sheet.render().join("\\n");
+}
+
+function addCells(row: Map<string, string>, name: string, value: Json): void {
+  if (value instanceof Map) {
+    for (const [key, child] of value) addCells(row, name ? `${name}.${key}` : key, child);
+  } else if (Array.isArray(value)) {
+    for (const [at, item] of value.entries()) addCells(row, name || String(at), item);
+  } else {
+    const [column, text] = [name || "value", unquoted(value)];
+    const cell = STACK_FRAME.test(text) ? withOwnFramesOnly(text) : text;
+    row.set(column, row.has(column) ? `${row.get(column)}, ${cell}` : cell);
+  }
+}
+
+/** Nested keys become dotted columns, and the values of a nested list share a cell. */
+export function rowOf(record: Json): Row {
+  const row = new Map<string, string>();
+  addCells(row, "", record);
+  return row;
+}

@@ -1,0 +1,104 @@
+// The rows that a reader would stop at: failing, rare and outlying ones.
+import { groupBy } from "../group.ts";
+import { Severity, severityOf } from "../lines/severity.ts";
+import { maskVariables } from "../lines/templates.ts";
+import { outliersOf } from "../outliers.ts";
+import { type Column, isCategorical, type Row } from "./columns.ts";
+
+export interface Notable {
+  /** By row: the columns that make it stand out. */
+  reasons: Map<number, string[]>;
+  /** Rows that fail like one of those, and are not shown. */
+  moreFailing: number[];
+}
+
+const STATUS_COLUMN =
+  /(?:level|severity|status|state|result|conclusion|outcome|phase|health|reason|action)(?:_?code)?$/i;
+const MESSAGE_COLUMN = /(?:^|\.)(?:msg|message|event|log|text|output)$/i;
+const ERROR_COLUMN = /(?:^|[._])(?:err|error|errors|exception|exc_info|stack|stacktrace|traceback|failure)(?:$|[._])/i;
+const BAD_STATUS =
+  /err|fail|fatal|crit|panic|crash|oom|backoff|evict|unhealthy|notready|timed?_?out|warn|denied|^down$|失败|异常|错误/i;
+const NOTHING = /^(?:|null|none|false|0|-|\[\]|\{\})$/i;
+
+const FAILING_OF_A_KIND = 4;
+const MAX_FAILING = 30;
+const RARE_OF_A_KIND = 3;
+const MAX_RARE = 15;
+const RARE_SHARE = 0.02;
+/** A value is only rare in a column where common values are the rule. */
+const MIN_COMMON_SHARE = 0.85;
+const MAX_JUDGED_VALUES = 20_000;
+const MAX_PATTERN_CHARS = 200;
+
+function isBad(column: Column, value: string): boolean {
+  const { name } = column;
+  if (ERROR_COLUMN.test(name) || /exit_?code$/i.test(name)) return !NOTHING.test(value);
+  if (/(?:^|\.)(?:ok|success|passed|healthy)$/i.test(name)) return /^false$/i.test(value);
+  // Pino and Bunyan write warnings as 40, and errors as 50.
+  if (name === "level" && /^\d\d$/.test(value)) return Number(value) >= 40;
+  if (STATUS_COLUMN.test(name)) return BAD_STATUS.test(value) || /^[45]\d\d$/.test(value);
+  if (MESSAGE_COLUMN.test(name)) return severityOf(value) === Severity.error;
+  return isCategorical(column) && severityOf(value) !== Severity.ordinary;
+}
+
+function patternOf(value: string): string {
+  return maskVariables(value.slice(0, MAX_PATTERN_CHARS));
+}
+
+/** By row: the columns that say it failed. A value that every row has says nothing about any of them. */
+function failingRows(columns: readonly Column[], rowCount: number): Map<number, string[]> {
+  const failing = new Map<number, string[]>();
+  for (const column of columns) {
+    const isJudged = column.rowsByValue.size <= MAX_JUDGED_VALUES || !MESSAGE_COLUMN.test(column.name);
+    for (const [value, rows] of isJudged ? column.rowsByValue : []) {
+      if (rows.length === rowCount || !isBad(column, value)) continue;
+      for (const row of rows) failing.set(row, [...(failing.get(row) ?? []), column.name]);
+    }
+  }
+  return failing;
+}
+
+/** Groups of rows that share a rare value, or a rare form of value. */
+function rareGroups(column: Column, rowCount: number): number[][] {
+  const limit = Math.max(1, rowCount * RARE_SHARE);
+  const rareAmong = (groups: number[][]): number[][] | undefined => {
+    const common = groups.reduce((sum, rows) => sum + (rows.length > limit ? rows.length : 0), 0);
+    const absent = rowCount - column.filledRows;
+    return common + absent >= rowCount * MIN_COMMON_SHARE ? groups.filter((rows) => rows.length <= limit) : undefined;
+  };
+  const byForm = (): number[][] =>
+    [...groupBy(column.rowsByValue, ([value]) => patternOf(value).replace(/^0$/, "#")).values()].map((values) =>
+      values.flatMap(([, rows]) => rows),
+    );
+  const isMeasure = column.numbers && !isCategorical(column);
+  return (isMeasure ? undefined : rareAmong([...column.rowsByValue.values()])) ?? rareAmong(byForm()) ?? [];
+}
+
+/** One of each group, the smallest first, then a second of each, and so on. */
+function takeInTurns<Item>(groups: readonly Item[][], ofAKind: number): Item[] {
+  const smallestFirst = groups.toSorted((a, b) => a.length - b.length);
+  return Array.from({ length: ofAKind }, (_, turn) => smallestFirst.flatMap((group) => group[turn] ?? [])).flat();
+}
+
+export function findNotable(rows: readonly Row[], columns: readonly Column[]): Notable {
+  const failing = failingRows(columns, rows.length);
+  const messages = columns.map(({ name }) => name).filter((name) => MESSAGE_COLUMN.test(name));
+  const kinds = groupBy(failing, ([at, names]) =>
+    [...names, ...messages].map((name) => (rows[at]?.get(name) ?? "").replace(/^(?!\d{2,3}$).*/s, patternOf)).join(),
+  );
+  const reasons = new Map(takeInTurns([...kinds.values()], FAILING_OF_A_KIND).slice(0, MAX_FAILING));
+
+  const odd = columns.flatMap((column) =>
+    [...outliersOf(column.numbers ?? []).map((at) => [at]), ...rareGroups(column, rows.length)].map((group) =>
+      group.map((at) => ({ at, name: column.name })),
+    ),
+  );
+  // A row that is odd in several ways comes first.
+  const byRow = [...groupBy(takeInTurns(odd, RARE_OF_A_KIND), ({ at }) => at)].sort(
+    ([, a], [, b]) => b.length - a.length,
+  );
+  for (const [at, found] of byRow.slice(0, MAX_RARE)) {
+    reasons.set(at, [...(reasons.get(at) ?? []), ...found.map(({ name }) => name)]);
+  }
+  return { reasons, moreFailing: [...failing.keys()].filter((at) => !reasons.has(at)).sort((a, b) => a - b) };
+}

@@ -1,0 +1,111 @@
+// A table of any origin as its size, the spread of each column, and the rows that stand out.
+import { abbreviate } from "../../text/cut.ts";
+import { maskVariables } from "../lines/templates.ts";
+import { counted, gap } from "../marker.ts";
+import type { Rule } from "../profiles/schema.ts";
+import { matchesAny } from "../profiles/wildcard.ts";
+import { MAX_ASKED_LINES } from "../reducers/reducer.ts";
+import { type Column, columnsOf, describeColumn, type Row } from "./columns.ts";
+import { findNotable } from "./notable.ts";
+
+export interface Table {
+  rows: readonly Row[];
+  /** A row in the form in which it came. */
+  written(at: number): string;
+  /** Stands above the rows that are shown. */
+  header?: string | undefined;
+}
+
+const LABEL_COLUMN = /^(?:metadata\.)?(?:title|name|names|full_?name|subject|summary|package|path|filename|\(key\))$/i;
+const ID_COLUMN = /(?:^|[._])(?:id|number|key|name|sku|pid)$|[a-z]Id$/i;
+const MAX_ROW_CHARS = 700;
+const MAX_CELL_BYTES = 160;
+const MAX_REASON_BYTES = 800;
+const MAX_LISTED_IDS = 40;
+
+export function isWanted(name: string, { fields }: Rule): boolean {
+  const isIn = (patterns: string[]): boolean =>
+    matchesAny(
+      name,
+      patterns.flatMap((each) => [each, `${each}.*`]),
+    );
+  return !fields || ((!fields.keep || isIn(fields.keep)) && !isIn(fields.drop ?? []));
+}
+
+function isNearlyUnique({ rowsByValue }: Column, rowCount: number): boolean {
+  return rowsByValue.size >= rowCount * 0.9;
+}
+
+/** Names that follow no pattern cannot be guessed from a few, so a short table lists them all. */
+function nameIndex(rows: readonly Row[], columns: readonly Column[]): string[] {
+  const unique = columns.filter((column) => isNearlyUnique(column, rows.length));
+  const label = unique.find(({ name }) => LABEL_COLUMN.test(name));
+  if (!label || rows.length > MAX_ASKED_LINES) return [];
+  const patterns = new Set([...label.rowsByValue.keys()].map((value) => maskVariables(value).replace(/#.*/s, "")));
+  if (patterns.size < rows.length / 4) return [];
+  const id = ["number", "id", "key"].map((wanted) => unique.find(({ name }) => name === wanted)).find(Boolean);
+  const version = columns.find(({ name }) => /^version$/i.test(name));
+  const names = [id, label, version].flatMap((column) => column?.name ?? []);
+  const entries = rows.map((row) => names.map((name) => abbreviate(row.get(name) ?? "", MAX_CELL_BYTES)).join(" "));
+  return [`every ${names.join(" and ")}:`, ...(names.length > 1 ? entries : [entries.join(", ")])];
+}
+
+/** For a row too wide to show: what makes it stand out, then what sets it apart from others, as far as fits. */
+function inBrief(row: Row, columns: readonly Column[], reasons: readonly string[], rowCount: number): string {
+  const cells: string[] = [];
+  let left = MAX_ROW_CHARS;
+  for (const { name, rowsByValue } of columns) {
+    const value = row.get(name);
+    if (value === undefined || rowsByValue.get(value)?.length === rowCount) continue;
+    const isReason = reasons.includes(name);
+    const cell = `${name}=${abbreviate(value, isReason ? MAX_REASON_BYTES : MAX_CELL_BYTES)}`;
+    if (!isReason) left -= cell.length;
+    if (isReason || left >= 0 || name === "msg") cells.push(cell);
+  }
+  return cells.join(", ") + (left < 0 ? ", …" : "");
+}
+
+function listFailing(rows: readonly Row[], columns: readonly Column[], failing: readonly number[]): string[] {
+  if (failing.length === 0) return [];
+  const unique = columns.filter((column) => isNearlyUnique(column, rows.length));
+  const id = unique.find(({ name }) => ID_COLUMN.test(name)) ?? unique.find(({ numbers }) => !numbers);
+  const count = `${counted(failing.length, "more row")} like the failing ones`;
+  if (!id || failing.length > MAX_LISTED_IDS) return [count];
+  return [`${count}, by ${id.name}: ${failing.map((at) => abbreviate(rows[at]?.get(id.name) ?? "", 80)).join(", ")}`];
+}
+
+function fillTemplate(template: string, row: Row): string {
+  return template.replace(/\{([^{}]+)\}/g, (_, name: string) => row.get(name) ?? "");
+}
+
+/** Every row in the form that the profile gives, if it gives one and it fits these rows. */
+export function rowsByTemplate(rows: readonly Row[], { row: template }: Rule): string[] | undefined {
+  if (!template || rows.every((row) => fillTemplate(template, row) === fillTemplate(template, new Map())))
+    return undefined;
+  return [`${counted(rows.length, "row")}, as ${template}`, ...rows.map((row) => fillTemplate(template, row))];
+}
+
+export function summariseRows({ rows, written, header }: Table, rule: Rule): string[] | undefined {
+  const allColumns = columnsOf(rows);
+  if (!allColumns) return undefined;
+  const columns = allColumns.filter(({ name }) => isWanted(name, rule));
+  // A profile that drops a column does not get to hide a failure in it.
+  const { reasons, moreFailing } = findNotable(rows, allColumns);
+  const shown = [...new Set([0, ...reasons.keys()])].sort((a, b) => a - b);
+  const describeRow = (at: number): string => {
+    const text = written(at);
+    if (text.length <= MAX_ROW_CHARS && columns.length === allColumns.length) return text;
+    const named = allColumns.filter((column) => columns.includes(column) || reasons.get(at)?.includes(column.name));
+    return inBrief(rows[at] ?? new Map(), named, reasons.get(at) ?? [], rows.length);
+  };
+  return [
+    `${counted(rows.length, "row")}; columns:`,
+    ...columns.map((column) => describeColumn(column, rows.length)),
+    ...nameIndex(rows, columns),
+    reasons.size > 0 ? "first row, and failing, rare or outlying ones:" : "first row:",
+    ...(header ? [header] : []),
+    ...shown.map(describeRow),
+    gap(rows.length - shown.length, "row"),
+    ...listFailing(rows, columns, moreFailing),
+  ];
+}

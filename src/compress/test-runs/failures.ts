@@ -1,0 +1,79 @@
+// What to show of one failure's report.
+import { anyOf, hasCalmLevel, isSevere } from "../lines/severity.ts";
+import type { Sheet } from "../lines/sheet.ts";
+import { isFrame } from "../lines/stack.ts";
+
+const CODE_FRAME = /^\s*\d+ ?[|│▕]/;
+const POINTER = /^\s*[|│]?\s*\^+$/;
+/** Fields that Node adds to every failure. */
+const BOOKKEEPING =
+  /^\s*(?:(?:generatedMessage|operator|duration_ms|failureType|diff): |type: '(?:test|suite)'|code: 'ERR_(?:ASSERTION|TEST_FAILURE)'|\.\.\.$|E$)/;
+/** Shown however long the report is. */
+const ESSENTIAL = anyOf([/^[E>] |^\s*[-+] |^\S+:\d+:|^\s*(?:expected|received|actual|got|want|left|right)\b/], "i");
+
+/** Later lines of a report are left to be folded like any other output. */
+const MAX_PLAIN_LINES = 30;
+const MAX_ESSENTIAL_LINES = 120;
+/** After this many reports, one cause probably broke them all, and a long line is shown only once. */
+const REPORTS_IN_FULL = 12;
+const MIN_REPEAT_CHARS = 30;
+
+export class FailureReports {
+  readonly #sheet: Sheet;
+  /** Some runners print each report twice. */
+  readonly #shownByHeading = new Map<string, Set<string>>();
+  readonly #shownAnywhere = new Set<string>();
+  #withDetail = 0;
+
+  constructor(sheet: Sheet) {
+    this.#sheet = sheet;
+  }
+
+  /** Shows the report whose heading is at `at`. */
+  show(at: number, end: number): void {
+    const sheet = this.#sheet;
+    const heading = sheet.line(at).trim();
+    const shownBefore = this.#shownByHeading.get(heading) ?? new Set();
+    const isRepeat = (line: string): boolean =>
+      shownBefore.has(line) ||
+      (this.#withDetail > REPORTS_IN_FULL && line.length >= MIN_REPEAT_CHARS && this.#shownAnywhere.has(line));
+    const details = this.#detailsOf(at + 1, end);
+    const fresh = details.filter((detail) => !isRepeat(sheet.line(detail).trim()));
+
+    if (fresh.length === 0 && details.length > 0) sheet.hideRange(at, end);
+    for (const detail of details) sheet.hide(detail);
+    for (const detail of fresh) {
+      const line = sheet.line(detail);
+      sheet.show(detail);
+      shownBefore.add(line.trim());
+      this.#shownAnywhere.add(line.trim());
+    }
+    const title = heading.replace(/([_=⎯])\1{3,}/g, "$1$1$1");
+    sheet.show(at, fresh.length < details.length ? `${title} [repeated lines hidden]` : title);
+    this.#shownByHeading.set(heading, shownBefore);
+    if (details.length > 0) this.#withDetail++;
+  }
+
+  #detailsOf(from: number, end: number): number[] {
+    const sheet = this.#sheet;
+    this.#hideSurroundingSource(from, end);
+    const details: number[] = [];
+    for (let at = from; at < end && details.length < MAX_ESSENTIAL_LINES; at++) {
+      const line = sheet.line(at);
+      if (!sheet.isOpen(at) || hasCalmLevel(line)) continue;
+      if (details.length < MAX_PLAIN_LINES || ESSENTIAL.test(line) || isFrame(line) || isSevere(line)) details.push(at);
+    }
+    return details;
+  }
+
+  /** Of quoted source, only the line that failed stays. pytest quotes the whole function above it. */
+  #hideSurroundingSource(from: number, end: number): void {
+    const sheet = this.#sheet;
+    for (let at = from; at < end; at++) {
+      const line = sheet.line(at);
+      if (BOOKKEEPING.test(line) || (CODE_FRAME.test(line) && !POINTER.test(sheet.line(at + 1)))) sheet.hide(at);
+      if (!line.startsWith(">   ")) continue;
+      for (let above = at - 1; above >= from && /^(?: {4}|$)/.test(sheet.line(above)); above--) sheet.hide(above);
+    }
+  }
+}

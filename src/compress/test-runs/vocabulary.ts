@@ -1,0 +1,60 @@
+// What test runners print. A runner that is missing here loses nothing: its lines are folded like any others.
+import { anyOf } from "../lines/severity.ts";
+
+/** The runner's own totals. */
+const SUMMARY = anyOf([
+  /^[\s=]*(?:(?:Tests?|Test (?:Suites|Files)|Summary \[.*\]|test result: \w+\.|ok \||FAILED \|):? +)?(?:\d+ tests? run: )?\d+ (?:passed|failed|passing|failing|pending|skipped|flaky|pass|fail|errors? in)\b/,
+  /^\s*(?:\d+ \w+, )?\d+ (?:examples?|tests?|runs?|specs?|scenarios?)(?:,| completed| \()|^\d+% tests passed/,
+  /^[ℹ#] (?:tests|pass|fail|(?:cancelled|skipped|todo)(?! 0)) +\d+$|^Ran \d+ tests? |^(?:OK|FAILED)(?: \(.*\))?$/,
+  /^(?:\[\w+\] +)?Tests(?: run)?: +\d+,(?!.* in \S+$)|^\s*(?:Passed|Failed)! +- |^\s*(?:Total tests|Passed|Failed): +\d+$/,
+  /^\[ {2}(?:PASSED|FAILED) {2}\] \d+ tests?|^Files=\d+, Tests=|^Result: (?:PASS|FAIL)|^\s*Executed \d+ (?:tests?|of)/,
+  /^(?:\[INFO\] )?BUILD (?:SUCCESS|FAIL)|^(?:ok {2}|FAIL)\t\S+\s+(?:[\d.]+s|\(cached\)|\[)|^\[ +\d+ tests (?:successful|failed)/,
+]);
+
+const PASS = anyOf([
+  /^[\s│├└─|+'-]*(?:[✓✔√✅]|\(pass\)|\[(?:PASS|x)\]|PASS(?:ED)?\b|ok \d+\b|\[ +OK \]|Passed \S.* \[)/,
+  /(?:\.\.\.? ?ok(?: \(.*\))?|\sPASSED(?: +\[ *\d+%\]| \(.*\))?| \[OK\]| ✔| s = \.|\| PASS \|)$|^ok$|^\[gw\d+\] .* PASSED /,
+  /Test +#\d+: .* Passed |^Test [Cc]ase .* passed |Tests run: \d+, Failures: 0, Errors: 0,.* in \S+$/,
+  /^(?:\S+ )?\.[.sS]*(?: +\[ *\d+%\]| +\d+ \/ \d+ \(.*\))?$/,
+]);
+
+/** A test or suite begins, or some other line that is only bookkeeping. */
+const START = anyOf([
+  /^=== (?:RUN|PAUSE|CONT|NAME) |^\[ RUN +\]|^\[-{10}\]|^\s*# Subtest: |^\s*Start +\d+: |^\s*▶ |^\s*1\.\.\d+$/,
+  /^Test (?:[Cc]ase|Suite) .* started|^\[INFO\] Running \S+$| STARTED$|^\s*● Console$|^[ℹ#] \w+ [\d.]+$/,
+]);
+
+/** Not part of a failure, though it may follow one. */
+const ASIDE = anyOf([
+  /^std(?:out|err) \| |^\s*console\.\w+$|^=+ (?:warnings summary|slowest|.*coverage)|^> Task |^\s*(?:Running|Doc-tests) /,
+  /^\s*(?:[○↓﹣]|--- SKIP)|\sSKIPPED\b|\.\.\. (?:ignored|skipped)|^Pending:|^\s*(?:Snapshots|Time):|^File +\| % Stmts/,
+]);
+
+/** A result in the list of tests. Any detail is indented below it. */
+const FAILED_RESULT = anyOf([
+  /\S\s+(?:FAILED|FAIL|ERROR)(?: +\[ *\d+%\]| \(.*\))?$|\(FAILED - \d+\)$|^\s*--- FAIL: |^\s*not ok\b/,
+  /^\s*[✗✘✕×❌] |^\[ {2}FAILED {2}\]| s = [FE]$| (?:\[X\]|✘) |^(?:\S+ )?[.sS]*[FE][.sSFE]*(?: +\[ *\d+%\]| +\d+ \/ .*)?$/,
+]);
+
+/** The heading of a failure's report, which runs until something else begins. */
+const FAILURE_REPORT = anyOf([
+  /^\s*(?:[●✖] |\d+\) \S|FAIL(?:ED|URE)?\b|ERROR(?::| \S+\.py)|\(fail\)|Failed \S.* \[|# +Failed test|Failure:$|Error:$)/,
+  /^_+ \S*[^\s_].* _+$|^---- .* ----$|^⎯+ \w|<<< (?:FAILURE|ERROR)!|:\d+: Failure$|\*\*\*(?:Failed|Exception|Timeout)/,
+  /^(?:\[ERROR\] )?(?:[Ff]ailures|Errors|Failed examples|The following tests FAILED):|^panic: |^thread .* panicked/,
+  /^=+ (?:FAILURES|ERRORS|short test summary)|^Test Summary Report|^\* What went wrong|^WARNING: DATA RACE/,
+]);
+
+const KINDS = [
+  ["summary", SUMMARY],
+  ["pass", PASS],
+  ["start", START],
+  ["failedResult", FAILED_RESULT],
+  ["failureReport", FAILURE_REPORT],
+  ["aside", ASIDE],
+] as const;
+
+export type LineKind = (typeof KINDS)[number][0];
+
+export function kindOf(line: string): LineKind | undefined {
+  return KINDS.find(([, pattern]) => pattern.test(line))?.[0];
+}
