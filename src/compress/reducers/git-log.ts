@@ -13,7 +13,7 @@ const PYTHON_MESSAGE = /^Message: (['"])(.*)\1$/;
 const GIT_TROUBLE = /^(?:fatal|error|warning): /;
 
 function subjectOf(lines: readonly string[]): string {
-  const line = lines.find((each) => each.startsWith("Message: ") || /^ {4}\S/.test(each)) ?? "";
+  const line = lines.find((each) => each.startsWith("Message: ") || each.startsWith("    ")) ?? "";
   const quoted = PYTHON_MESSAGE.exec(line)?.[2];
   if (quoted === undefined) return line.replace(/^Message: /, "").trim();
   return quoted.replace(/\\(.)/g, (_, escaped: string) => (escaped === "n" ? "\n" : escaped)).split("\n", 1)[0] ?? "";

@@ -77,7 +77,9 @@ function rareGroups(column: Column, rowCount: number): number[][] {
 /** One of each group, the smallest first, then a second of each, and so on. */
 function takeInTurns<Item>(groups: readonly Item[][], ofAKind: number): Item[] {
   const smallestFirst = groups.toSorted((a, b) => a.length - b.length);
-  return Array.from({ length: ofAKind }, (_, turn) => smallestFirst.flatMap((group) => group.slice(turn, turn + 1))).flat();
+  return Array.from({ length: ofAKind }, (_, turn) =>
+    smallestFirst.flatMap((group) => group.slice(turn, turn + 1)),
+  ).flat();
 }
 
 export function findNotable(rows: readonly Row[], columns: readonly Column[]): Notable {
