@@ -22,7 +22,7 @@ export interface CompressRequest {
 /** Shorter output passes through, unless a profile says otherwise. */
 const MIN_BYTES = 2000;
 /** Longer output is not analysed. */
-const MAX_INPUT_CHARS = 64 * 1024 * 1024;
+export const MAX_INPUT_BYTES = 64 * 1024 * 1024;
 /** Just under the 30,000 characters at which hosts begin to cut blindly. */
 const MAX_DIGEST_BYTES = 28_000;
 /** A smaller gain is not worth an unfamiliar layout, and might be a loss in tokens. */
@@ -53,7 +53,7 @@ function render({ lines, hidden }: Digest, { ref, call }: CompressRequest, maxBy
 
 function digestByIntent(request: CompressRequest, bytes: number): string | undefined {
   const { text, call, profiles, maxBytes = Infinity } = request;
-  if (text.length > MAX_INPUT_CHARS || endsWithMarker(text)) return undefined;
+  if (bytes > MAX_INPUT_BYTES || endsWithMarker(text)) return undefined;
   const intent = intentOf(call, profiles);
   const { limits = {} } = intent.rule;
   if (intent.rule.intent === "narrow" || bytes < (limits.minBytes ?? MIN_BYTES)) return undefined;
