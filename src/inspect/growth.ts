@@ -3,10 +3,11 @@ import { apportion, sumOf } from "./apportion.ts";
 import type { Item, ModelRequest, Usage } from "./timeline.ts";
 
 /** Real tokenizers give between these multiples of the estimate: padding at one end, hashes at the other. */
-const LEAST_RATIO = 0.4;
+const LEAST_RATIO = 0.35;
 const MOST_RATIO = 3;
 /** Role marks and call ids, which the provider counts and the record does not show. */
 const FRAMING_TOKENS = 40;
+const SLIGHT_REVISION = 0.2;
 
 export interface Size {
   readonly item: Item;
@@ -19,8 +20,8 @@ export interface Size {
 
 /** What the new items of a request should take, before its own total is looked at. */
 export interface Arrivals {
-  /** Parts of replies, sized by the output tokens of the request that produced them. */
-  replies: Size[];
+  /** Items whose size is known from elsewhere: a reply's from its output tokens, a revision's from its original. */
+  settled: Size[];
   /** Items with an estimate. */
   readable: Size[];
   /** Items with nothing to estimate from. */
@@ -31,15 +32,28 @@ export function tokensIn(sizes: readonly Size[]): number {
   return sumOf(sizes, (size) => size.tokens);
 }
 
-export function sizesOf({ replies, readable, withheld }: Arrivals): Size[] {
-  return [...replies, ...readable, ...withheld];
+export function sizesOf({ settled, readable, withheld }: Arrivals): Size[] {
+  return [...settled, ...readable, ...withheld];
 }
 
-/** `ratio` is how many real tokens an estimated one has been worth in this conversation. */
-export function expectArrivals(items: Iterable<Item>, requests: readonly ModelRequest[], ratio: number): Arrivals {
-  const arrivals: Arrivals = { replies: [], readable: [], withheld: [] };
+/** What the ledger has learnt so far. */
+export interface Experience {
+  requests: readonly ModelRequest[];
+  /** How many real tokens an estimated one has been worth. */
+  ratio: number;
+  /** The present size of the item that this one replaces. */
+  originalOf(item: Item): Pick<Size, "item" | "tokens"> | undefined;
+}
+
+export function expectArrivals(items: Iterable<Item>, { requests, ratio, originalOf }: Experience): Arrivals {
+  const arrivals: Arrivals = { settled: [], readable: [], withheld: [] };
   const byReply = new Map<Usage | undefined, Size[]>();
   for (const item of items) {
+    const revised = sizeRevision(item, originalOf(item));
+    if (revised) {
+      arrivals.settled.push(revised);
+      continue;
+    }
     const usage = requests[item.replyTo ?? -1]?.usage;
     const group = byReply.get(usage) ?? [];
     group.push({ item, tokens: Math.round((item.estimatedTokens ?? 0) * ratio), isMeasured: false });
@@ -48,11 +62,18 @@ export function expectArrivals(items: Iterable<Item>, requests: readonly ModelRe
   for (const [usage, group] of byReply) {
     const isSized = usage !== undefined && sizeReply(group, usage);
     for (const size of group) {
-      if (isSized) arrivals.replies.push(size);
+      if (isSized) arrivals.settled.push(size);
       else arrivals[isWithheld(size) ? "withheld" : "readable"].push(size);
     }
   }
   return arrivals;
+}
+
+/** A slight revision, such as a system prompt with another model's name in it, is about as large as its original. */
+function sizeRevision(item: Item, original: Pick<Size, "item" | "tokens"> | undefined): Size | undefined {
+  const factor = (item.estimatedTokens ?? 0) / (original?.item.estimatedTokens || Infinity);
+  if (!original || Math.abs(factor - 1) > SLIGHT_REVISION) return undefined;
+  return { item, tokens: Math.round(original.tokens * factor), isMeasured: false };
 }
 
 /** Sizes a reply by its output, unless that figure is not credible: some hosts record it mid-stream. */
@@ -76,9 +97,9 @@ function sizeReply(parts: Size[], { outputTokens, reasoningTokens }: Usage): boo
  * when the growth is too small for them, which means that something else has shrunk.
  */
 export function shareGrowth(growth: number, arrivals: Arrivals): number {
-  const { replies, readable, withheld } = arrivals;
+  const { settled, readable, withheld } = arrivals;
   const all = sizesOf(arrivals);
-  const rest = growth - tokensIn(replies);
+  const rest = growth - tokensIn(settled);
   if (growth < leastFor(all)) return growth - tokensIn(all);
   if (rest < leastFor(readable)) share(growth, all);
   else if (withheld.length > 0 || rest <= mostFor(readable)) shareWithWithheld(rest, readable, withheld);

@@ -1,6 +1,6 @@
 import { asString, tryParseJson } from "../base/json.ts";
-import { estimateTokens } from "../text/tokens.ts";
 import type { Category } from "./categories.ts";
+import { weigh } from "./estimate.ts";
 import type { Body, Item } from "./timeline.ts";
 
 const PREVIEW_CHARACTERS = 120;
@@ -52,8 +52,8 @@ export function createItem(
 
 function estimateOf(draft: ItemDraft): number | undefined {
   if (draft.withheld || draft.category === "unrecorded") return undefined;
-  const name = draft.category === "toolCalls" ? estimateTokens(draft.label) : 0;
-  return name + estimateTokens(draft.text) + (draft.images ?? 0) * TOKENS_PER_IMAGE;
+  const name = draft.category === "toolCalls" ? weigh(draft.label) : 0;
+  return name + weigh(draft.text) + (draft.images ?? 0) * TOKENS_PER_IMAGE;
 }
 
 function previewOfDraft({ category, text }: ItemDraft): string {

@@ -1,7 +1,15 @@
 import { sumOf } from "./apportion.ts";
-import { Balance, type BookedSize, type Scale } from "./balance.ts";
+import { Balance, type BookedSize, type Scale, tokensAtScale } from "./balance.ts";
 import { CATEGORIES, isConversation, noTokens, type TokensByCategory } from "./categories.ts";
-import { type Arrivals, estimateFor, expectArrivals, shareGrowth, sizesOf, tokensIn } from "./growth.ts";
+import {
+  type Arrivals,
+  type Experience,
+  estimateFor,
+  expectArrivals,
+  shareGrowth,
+  sizesOf,
+  tokensIn,
+} from "./growth.ts";
 import type { Item, ModelRequest, Timeline } from "./timeline.ts";
 import type { Basis } from "./views.ts";
 
@@ -130,7 +138,11 @@ export class Ledger {
 
   #expect(): Arrivals {
     const { real, estimated } = this.#calibration;
-    return expectArrivals(this.#unsized, this.#timeline.requests, real / estimated);
+    const originalOf: Experience["originalOf"] = (item) => {
+      const size = this.#sizes.get(item.replaces ?? -1);
+      return size && { item: size.item, tokens: tokensAtScale(size, this.#balance.scale) };
+    };
+    return expectArrivals(this.#unsized, { requests: this.#timeline.requests, ratio: real / estimated, originalOf });
   }
 
   /** Some providers drop earlier reasoning when a new turn begins. No record says so, but the total does. */

@@ -12,8 +12,8 @@ import { categoryName } from "./words.ts";
 const NAME_CELLS = 16;
 const LEGEND_CELLS = 30;
 const LEGEND_GAP = "    ";
-/** Below this share of the window, a bar drawn against the window would be too short to read. */
-const LEAST_DRAWN_SHARE = 0.25;
+/** With fewer cells than this, a bar drawn against the window could not be read, so it takes the whole width. */
+const SHORTEST_BAR = 12;
 
 export function renderComposition(screen: Screen, detail: RequestDetail): string[] {
   return [...headline(screen, detail.request), bar(screen, detail.request), "", ...legend(screen, detail)];
@@ -36,7 +36,7 @@ function headline(screen: Screen, request: RequestView): string[] {
 
 function bar(screen: Screen, { categories, inputTokens, windowTokens }: RequestView): string {
   const share = windowTokens ? inputTokens / windowTokens : 1;
-  const filled = share < LEAST_DRAWN_SHARE || share > 1 ? screen.width : Math.round(screen.width * share);
+  const filled = screen.width * share < SHORTEST_BAR || share > 1 ? screen.width : Math.round(screen.width * share);
   const cells = apportion(
     filled,
     CATEGORIES.map((category) => categories[category]),
