@@ -1,4 +1,4 @@
-import { asObject, asString, type JsonObject } from "../../../base/json.ts";
+import { asObject, asString, isObject, type JsonObject } from "../../../base/json.ts";
 import { type ContextEvent, type Item, type ModelRequest, type Timeline, textOf } from "../../../inspect/timeline.ts";
 import { SUMMARY_LABEL, TimelineBuilder } from "../../../inspect/timeline-builder.ts";
 import { asCount, asStrings, asTime } from "../../sessions/json.ts";
@@ -72,8 +72,8 @@ export class Conversation {
   }
 
   #readReply(row: JsonObject, pieces: Piece[], line: Line): void {
-    const message = asObject(row.message);
-    if (message.model === SYNTHETIC_MODEL) return;
+    const { message } = row;
+    if (!isObject(message) || message.model === SYNTHETIC_MODEL) return;
     const key = `${message.id ?? row.uuid ?? this.#replies.size}:${row.requestId ?? ""}`;
     const reply = this.#replies.get(key) ?? this.#startReply(row, message);
     this.#replies.set(key, reply);

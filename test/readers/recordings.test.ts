@@ -1,0 +1,5 @@
+import { describeReader } from "./suite.ts";
+
+describeReader("claude-code");
+describeReader("codex");
+describeReader("dsh");
