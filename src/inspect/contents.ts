@@ -2,9 +2,9 @@ import { tr } from "../base/language.ts";
 import { type Analysis, requestAt } from "./analysis.ts";
 import { apportion } from "./apportion.ts";
 import { isMeasuredAtScale, tokensAtScale } from "./balance.ts";
-import { CATEGORIES, isConversation } from "./categories.ts";
+import { CATEGORIES, type Category, isConversation } from "./categories.ts";
 import type { Item, Timeline } from "./timeline.ts";
-import type { ItemView } from "./views.ts";
+import type { Basis, ItemView } from "./views.ts";
 
 /** The id of the row for growth that no recorded item accounts for. */
 export const UNEXPLAINED_ID = -1;
@@ -13,13 +13,14 @@ export const UNEXPLAINED_ID = -1;
 export function itemView({ timeline, ledger }: Analysis, item: Item): ItemView {
   const size = ledger.sizeOf(item);
   const first = timeline.requests[ledger.staysOf(item)[0]?.from ?? -1];
+  const call = timeline.items[item.callItem ?? -1];
   const mark = first ? { turn: first.turn, step: first.index + 1 } : null;
   return {
     id: item.id,
     category: item.category,
     label: item.label,
-    preview: item.preview,
-    subject: timeline.items[item.callItem ?? -1]?.preview ?? null,
+    preview: item.category === "toolCalls" ? withinProject(timeline, item.preview) : item.preview,
+    subject: call ? withinProject(timeline, call.preview) : null,
     tokens: ledger.tokensOf(item),
     basis: size?.isMeasured ? "measured" : "estimated",
     shareOf: size?.shareOf ?? null,
@@ -29,6 +30,13 @@ export function itemView({ timeline, ledger }: Analysis, item: Item): ItemView {
     withheld: item.estimatedTokens === undefined,
     remedy: item.remedy ?? null,
   };
+}
+
+/** A line is cut at its end, where a long path has the file's name. */
+function withinProject({ cwd }: Timeline, subject: string): string {
+  return cwd && subject.startsWith(cwd) && /^[\\/]./.test(subject.slice(cwd.length))
+    ? subject.slice(cwd.length + 1)
+    : subject;
 }
 
 export function itemViews(analysis: Analysis, ids: readonly number[]): ItemView[] {
@@ -99,6 +107,11 @@ function unexplainedView(tokens: number): ItemView {
     withheld: true,
     remedy: null,
   };
+}
+
+/** A category's size is measured only if that of each of its items is. */
+export function basisOfCategory(items: readonly ItemView[], category: Category): Basis {
+  return items.every((item) => item.category !== category || item.basis === "measured") ? "measured" : "estimated";
 }
 
 export function largestFirst(items: readonly ItemView[]): ItemView[] {

@@ -1,5 +1,5 @@
 import { describeReader } from "./suite.ts";
 
 describeReader("claude-code");
-describeReader("codex");
+describeReader("codex", { lacks: { failures: "in code mode the script succeeds, whatever its commands did" } });
 describeReader("dsh");

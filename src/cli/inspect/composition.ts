@@ -3,6 +3,7 @@ import stringWidth from "string-width";
 import { tr } from "../../base/language.ts";
 import { apportion } from "../../inspect/apportion.ts";
 import { CATEGORIES, type Category } from "../../inspect/categories.ts";
+import { basisOfCategory } from "../../inspect/contents.ts";
 import { formatMark, formatShare, formatTokens } from "../../inspect/format.ts";
 import type { RequestDetail, RequestView } from "../../inspect/views.ts";
 import { padToWidth } from "../../text/table.ts";
@@ -48,8 +49,7 @@ function bar(screen: Screen, { categories, inputTokens, windowTokens }: RequestV
 function legend(screen: Screen, { request, items }: RequestDetail): string[] {
   const entryFor = (category: Category): string => {
     const tokens = request.categories[category];
-    const isMeasured = items.every((item) => item.category !== category || item.basis === "measured");
-    const size = formatTokens(tokens, isMeasured ? "measured" : "estimated");
+    const size = formatTokens(tokens, basisOfCategory(items, category));
     const share = screen.dim(formatShare(tokens, request.inputTokens).padStart(5));
     return `${screen.swatch(category)} ${padToWidth(categoryName(category), NAME_CELLS)}${padToWidth(size, 7, "right")}${share}`;
   };
