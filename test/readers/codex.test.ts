@@ -376,6 +376,13 @@ describe("finding sessions", () => {
     expect(reader.titleOf(reader.find(ID, place), place)).toBe("New");
   });
 
+  test("a file with a damaged first row is still listed and read", () => {
+    const user = newUser();
+    user.write(rolloutPath(ID), `{"type":"session_me\n${jsonLines(turn(2, "Go.", 10))}`);
+    expect(reader.list(placeOf(user))).toMatchObject([{ sessionId: ID }]);
+    expect(inputsOf(openSession(reader, user, ID).timeline.requests)).toEqual([10]);
+  });
+
   test("CODEX_HOME moves the sessions", () => {
     const user = newUser();
     user.write(rolloutPath(ID).replace(".codex", "elsewhere"), jsonLines([header(ID)]));

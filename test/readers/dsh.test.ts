@@ -157,11 +157,11 @@ describe("a compressed log", () => {
     expect(outlineOf(live.timeline)).toEqual(outlineOf(openSession(reader, user, "s1").timeline));
   });
 
-  test("is read on past a damaged frame", () => {
+  test.each([0, -2])("is read on past a damaged frame at %i", (at) => {
     const user = newUser();
     const log = shortLog();
     const frames = log.frames();
-    frames.at(-2).fill(0, 0, 4);
+    frames.at(at).fill(0, at === 0 ? 9 : 0, 12);
     writeFileSync(log.write(user), Buffer.concat(frames));
     const { timeline } = openSession(reader, user, "s1");
     expect([inputsOf(timeline.requests), [...timeline.notices.keys()]]).toEqual([[50], ["unreadableLines"]]);

@@ -23,7 +23,7 @@ export const reader: SessionReader = {
     return mainThreads(rollouts.filter(({ started }) => !started)).find((ref) => ref.sessionId === sessionId);
   },
   recognise(path) {
-    const header = peekHeader(path);
+    const header = summaryOf(path);
     return header && refOf(path, header);
   },
   titleOf: ({ sessionId, path }) => threadName(sessionId, path) ?? firstPromptIn(path),
@@ -41,10 +41,16 @@ function homeOf({ root, env }: SessionPlace): string {
   return root ?? (env.CODEX_HOME || join(userHome(env), ".codex"));
 }
 
+/** A file whose first row is damaged is still known by its name. */
+function summaryOf(path: string): { id: string; cwd: string | undefined; isSubagent: boolean } | undefined {
+  const id = rolloutAt(path)?.threadId;
+  return peekHeader(path) ?? (id && statOf(path)?.size ? { id, cwd: undefined, isSubagent: false } : undefined);
+}
+
 function mainThreads(rollouts: readonly Rollout[]): SessionRef[] {
   const latest = new Map(rollouts.map(({ threadId, path }) => [threadId, path]));
   return [...latest.values()].flatMap((path) => {
-    const header = peekHeader(path);
+    const header = summaryOf(path);
     return header && !header.isSubagent ? [refOf(path, header)] : [];
   });
 }

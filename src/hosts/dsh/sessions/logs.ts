@@ -1,5 +1,5 @@
 // Finding dsh's session logs: sessions/<project>/<id>/session[.vN].jsonl[.zstd].
-import { join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { asString, type JsonObject } from "../../../base/json.ts";
 import { entriesOf } from "../../sessions/files.ts";
 import { asCount, asTime } from "../../sessions/json.ts";
@@ -36,8 +36,11 @@ export function headerIn(record: JsonObject): Header | undefined {
   };
 }
 
+/** A log whose first row is damaged is still known by its events, and goes by its folder's name. */
 export function readHeader(path: string): Header | undefined {
-  return peekLines(path, (record) => headerIn(record) ?? false) || undefined;
+  const first = peekLines(path, (record) => record);
+  const isEvent = typeof first?.seq === "number" && "data" in first && asString(first.type)?.includes("/");
+  return headerIn(isEvent ? { type: "session", id: basename(dirname(path)), version: 0, createdAt: 0 } : (first ?? {}));
 }
 
 export function subfoldersOf(folder: string): string[] {

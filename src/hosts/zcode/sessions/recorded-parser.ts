@@ -154,7 +154,9 @@ export class RecordedParser implements RecordParser {
 }
 
 function withKey(piece: ItemDraft): Piece {
-  const content = `${piece.category} ${piece.callId} ${piece.text}`;
+  // ZCode may tidy a call's arguments before it sends them back, but the id stays.
+  const text = piece.category === "toolCalls" && piece.callId ? "" : piece.text;
+  const content = `${piece.category} ${piece.callId} ${text}`;
   return { ...piece, key: createHash("sha1").update(content).digest("base64") };
 }
 
