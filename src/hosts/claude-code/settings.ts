@@ -1,3 +1,151 @@
-import type { HostSettings } from "../settings/host-settings.ts";
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { userHome } from "../../base/environment.ts";
+import { asArray, asObject, asString, type JsonObject } from "../../base/json.ts";
+import { tr } from "../../base/language.ts";
+import { isOurPlugin, OUR_NAME, PLUGIN_ENTRY, shellLine, withArgs } from "../settings/commands.ts";
+import type { SettingsFile } from "../settings/files/settings-file.ts";
+import { ALL_FEATURES, HOOK_TIMEOUT_SECONDS, hookTable, keepHooks } from "../settings/hooks.ts";
+import type { HostSettings, Installation, Registration, ServerSettings, Site } from "../settings/host-settings.ts";
+import { cachedPluginFolder, readManifest, registeredIn } from "../settings/registrations.ts";
+import { addRules, pluginIsPresent, removeRules, restartNeeded, skillFile } from "../settings/shared.ts";
 
-export const settings = {} as HostSettings;
+const MANIFEST = ".claude-plugin/plugin.json";
+const SERVER = ["mcpServers", OUR_NAME];
+const ALLOW_RULES = ["permissions", "allow"];
+const TOOL_PREFIX = `mcp__${OUR_NAME}__`;
+const PLUGIN_TOOL_PREFIX = `mcp__plugin_${OUR_NAME}_${OUR_NAME}__`;
+
+const folder = ({ env }: Site): string => env.CLAUDE_CONFIG_DIR || join(userHome(env), ".claude");
+const userSettings = (site: Site): SettingsFile => site.draft.open(join(folder(site), "settings.json"));
+
+/** The file of MCP servers and Claude Code's own state. It lies beside the usual folder, but inside a chosen one. */
+const stateFile = ({ env }: Site): string => join(env.CLAUDE_CONFIG_DIR || userHome(env), ".claude.json");
+
+function hooksFor(features: Installation["features"], command: string, toolPrefix: string): JsonObject {
+  const shellTools = ["Bash", "PowerShell"];
+  const reach = {
+    shellTools,
+    readTools: ["Read"],
+    ownTools: [`${toolPrefix}.*`],
+    replaceableTools: [...shellTools, "mcp__.*"],
+    hasPreCompact: true,
+  };
+  return hookTable(features, reach, { type: "command", command, timeout: HOOK_TIMEOUT_SECONDS });
+}
+
+function enabledPlugin(site: Site): string | undefined {
+  const plugins = Object.entries(asObject(userSettings(site).get(["enabledPlugins"])));
+  return plugins.find(([id, isEnabled]) => isOurPlugin(id) && isEnabled === true)?.[0];
+}
+
+function unregister(site: Site): void {
+  keepHooks(userSettings(site), {});
+  removeRules(userSettings(site), ALLOW_RULES, TOOL_PREFIX);
+  site.draft.open(stateFile(site)).remove(SERVER);
+  site.draft.write(skillFile(folder(site)), undefined);
+}
+
+function install(site: Site, { features, launcher, skill }: Installation): string[] {
+  if (enabledPlugin(site)) {
+    unregister(site);
+    return [pluginIsPresent()];
+  }
+  const hook = shellLine(withArgs(launcher, "hook", "claude-code"), site.platform);
+  keepHooks(userSettings(site), hooksFor(features, hook, TOOL_PREFIX));
+  site.draft.open(stateFile(site)).merge(SERVER, { type: "stdio", ...withArgs(launcher, "mcp") });
+  site.draft.write(skillFile(folder(site)), skill);
+  if (userSettings(site).get(["disableAllHooks"]) !== true) return [restartNeeded()];
+  return [
+    tr(
+      'Remove "disableAllHooks" from settings.json: until then, only the tools work.',
+      "请从 settings.json 中删除“disableAllHooks”，否则只有工具可用。",
+    ),
+  ];
+}
+
+function pluginRegistration(site: Site, id: string): Registration {
+  const installed = site.draft.open(join(folder(site), "plugins", "installed_plugins.json"));
+  const root = asString(installed.get(["plugins", id, 0, "installPath"])) ?? cachedPluginFolder(folder(site), id);
+  const env = { CLAUDE_PLUGIN_ROOT: root };
+  const { hooks, mcpServers } = readManifest(site, join(root, MANIFEST), env);
+  return { by: "plugin", hooks: [], env, ...registeredIn("plugin", hooks, asObject(mcpServers)[OUR_NAME])[0] };
+}
+
+function registrations(site: Site): Registration[] {
+  const plugin = enabledPlugin(site);
+  return [
+    ...registeredIn("setup", userSettings(site).get(["hooks"]), site.draft.open(stateFile(site)).get(SERVER)),
+    ...(plugin ? [pluginRegistration(site, plugin)] : []),
+  ];
+}
+
+/** Claude Code files a project under its path with forward slashes, on Windows too. */
+function projectKey({ projectRoot, platform }: Site): string {
+  return platform === "win32" ? projectRoot.replaceAll("\\", "/") : projectRoot;
+}
+
+/** A server is switched off for one project at a time, as `/mcp` does it. */
+const disabledList = (site: Site): string[] => ["projects", projectKey(site), "disabledMcpServers"];
+
+const servers: ServerSettings = {
+  tables(site) {
+    const file = stateFile(site);
+    const shared = join(site.projectRoot, ".mcp.json");
+    return [
+      ...Object.keys(asObject(site.draft.open(file).get(["projects"]))).map((project) => ({
+        file,
+        path: ["projects", project, "mcpServers"],
+        scope: "local" as const,
+        appliesHere: project === projectKey(site),
+      })),
+      ...(existsSync(shared)
+        ? [{ file: shared, path: ["mcpServers"], scope: "shared" as const, appliesHere: true }]
+        : []),
+      { file, path: ["mcpServers"], scope: "user", appliesHere: true },
+    ];
+  },
+  isEnabled: (site, _, name) => !asArray(site.draft.open(stateFile(site)).get(disabledList(site))).includes(name),
+  disable: (site, _, name) =>
+    site.draft.open(stateFile(site)).keepItems(disabledList(site), (item) => item === name, [name]),
+};
+
+export const settings: HostSettings = {
+  program: "claude",
+  folder,
+  install,
+  uninstall(site) {
+    unregister(site);
+    removeRules(userSettings(site), ALLOW_RULES, PLUGIN_TOOL_PREFIX);
+  },
+  registrations,
+  removePlugin: "claude plugin uninstall ctxkit@ctxkit",
+  allowTools: (site, tools) =>
+    addRules(userSettings(site), ALLOW_RULES, enabledPlugin(site) ? PLUGIN_TOOL_PREFIX : TOOL_PREFIX, tools),
+  servers,
+  compression: () =>
+    tr(
+      "MCP results and the output of commands that succeed. A failing command's only if it is a known noisy one that your rules already allow. Not file reads.",
+      "MCP 结果和成功命令的输出。失败命令的输出，仅当它是已知的高噪声命令且规则已允许时才压缩。不压缩文件读取。",
+    ),
+  // Both are inline: ZCode would load a .mcp.json or hooks/hooks.json as well as its own manifest.
+  pluginFiles(about) {
+    const entry = `\${CLAUDE_PLUGIN_ROOT}/${PLUGIN_ENTRY}`;
+    const author = { name: OUR_NAME };
+    return {
+      [MANIFEST]: {
+        ...about,
+        author,
+        mcpServers: { [OUR_NAME]: { command: "node", args: [entry, "mcp"] } },
+        hooks: hooksFor(ALL_FEATURES, `node "${entry}" hook claude-code`, PLUGIN_TOOL_PREFIX),
+      },
+      // ZCode reads this marketplace too.
+      ".claude-plugin/marketplace.json": {
+        name: OUR_NAME,
+        owner: author,
+        metadata: { description: about.description },
+        plugins: [{ ...about, source: "./" }],
+      },
+    };
+  },
+};

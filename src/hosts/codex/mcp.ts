@@ -1,12 +1,6 @@
 import { fileURLToPath } from "node:url";
-import { asArray, asObject, asString, type JsonObject } from "../../base/json.ts";
+import { asObject, asString } from "../../base/json.ts";
 import type { IdentifyCall } from "../mcp-call.ts";
-
-/** Codex does not confine MCP servers, so its read-only mode holds for our tools only if we learn of it here. */
-function isReadOnly(profile: JsonObject): boolean {
-  const fileSystem = asObject(profile.file_system);
-  return fileSystem.type === "restricted" && !asArray(fileSystem.entries).some((e) => asObject(e).access === "write");
-}
 
 export const identifyCall: IdentifyCall = (meta) => {
   const threadId = asString(meta.threadId);
@@ -19,7 +13,8 @@ export const identifyCall: IdentifyCall = (meta) => {
       host: "codex",
       sessionId: threadId,
       isSubagent: (asString(meta.sessionId) ?? threadId) !== threadId,
-      permissionMode: isReadOnly(asObject(sandbox.permissionProfile)) ? "read-only" : undefined,
+      // Codex does not confine MCP servers, so its sandbox mode holds for our tools only if we learn of it here.
+      permissionProfile: asObject(sandbox.permissionProfile),
     },
     cwd: cwd?.startsWith("file:") ? fileURLToPath(cwd) : cwd,
   };

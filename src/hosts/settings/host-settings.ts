@@ -1,1 +1,91 @@
-export type HostSettings = object;
+// What `setup`, `doctor` and `advise` need to know of a host's settings. Nothing here writes: edits go on a draft.
+import type { Environment } from "../../base/environment.ts";
+import type { JsonObject } from "../../base/json.ts";
+import type { Config } from "../../config/settings.ts";
+import type { Draft } from "./files/draft.ts";
+import type { KeyPath } from "./formats/format.ts";
+
+/** One user on one system. */
+export interface Site {
+  env: Environment;
+  platform: NodeJS.Platform;
+  projectRoot: string;
+  /** `CTXKIT_HOME`. */
+  home: string;
+  draft: Draft;
+}
+
+/** A program and its arguments, with no shell. */
+export interface Command {
+  command: string;
+  args: string[];
+}
+
+/** What a host is to be given. */
+export interface Installation {
+  features: Config["features"];
+  /** Starts ctxkit. The subcommand follows its arguments. */
+  launcher: Command;
+  /** The self-contained folder, at a path that outlives upgrades. */
+  appFolder: string;
+  /** The Skill's text, if any feature that it teaches is on. */
+  skill: string | undefined;
+}
+
+export type HookEvent = "SessionStart" | "UserPromptSubmit" | "PreToolUse" | "PostToolUse" | "PreCompact" | "Stop";
+
+/** How a host would start ctxkit, as its settings say. */
+export interface Registration {
+  by: "setup" | "plugin";
+  /** A string is a line for the shell. */
+  hooks: { event: string; run: Command | string }[];
+  server?: Command & { cwd?: string };
+  /** Variables that the host adds for these commands. */
+  env?: Record<string, string>;
+  /** Files that the host loads into its own process. */
+  modules?: string[];
+}
+
+/** A table of MCP servers by name. */
+export interface ServerTable {
+  file: string;
+  path: KeyPath;
+  /** `shared` is a project's file that may be committed, where no path of this machine belongs. */
+  scope: "user" | "local" | "shared";
+  /** False for the table of some other project. */
+  appliesHere: boolean;
+}
+
+export interface ServerSettings {
+  tables(site: Site): ServerTable[];
+  isEnabled(site: Site, table: ServerTable, name: string): boolean;
+  disable(site: Site, table: ServerTable, name: string): void;
+}
+
+export interface HostSettings {
+  /** Either of these shows that the host is installed. */
+  program: string;
+  folder(site: Site): string;
+  /** Brings the host to exactly this installation, and returns what is left for the user to do. */
+  install(site: Site, installation: Installation): string[];
+  /** Takes out what `install` put in. */
+  uninstall(site: Site): void;
+  registrations(site: Site): Registration[];
+  /** The command that removes the marketplace's plugin. */
+  removePlugin?: string;
+  /** Lets these of our tools run with no prompt, and no others. Absent where the host needs no rule. */
+  allowTools?(site: Site, tools: readonly string[]): void;
+  servers?: ServerSettings;
+  /** Whether the user must opt in before commands are rewritten to compress their output. */
+  rewritesOnRequest?: boolean;
+  /** For a person: which output is compressed in this host, and which is not. */
+  compression(): string;
+  /** The host's manifests in the self-contained folder, by path. */
+  pluginFiles?(about: PluginFacts): Record<string, JsonObject>;
+}
+
+export interface PluginFacts {
+  name: string;
+  version: string;
+  description: string;
+}

@@ -1,3 +1,101 @@
-import type { HostSettings } from "../settings/host-settings.ts";
+// Everything comes as a plugin, which alone gives the side panel. Adding to `mcp.servers` or `hooks` instead
+// would change how ZCode loads the user's own.
+import { dirname, join } from "node:path";
+import { asArray, asObject } from "../../base/json.ts";
+import { tr } from "../../base/language.ts";
+import { isOurPlugin, OUR_NAME, PLUGIN_ENTRY } from "../settings/commands.ts";
+import type { SettingsFile } from "../settings/files/settings-file.ts";
+import { ALL_FEATURES } from "../settings/hooks.ts";
+import type { HostSettings, Installation, Registration, ServerTable, Site } from "../settings/host-settings.ts";
+import { cachedPluginFolder, readManifest, registeredIn } from "../settings/registrations.ts";
+import { addRules, ENABLED_FLAG, pluginIsPresent, removeRules, restartNeeded, skillFile } from "../settings/shared.ts";
+import { MANIFEST, manifestOf } from "./settings/manifest.ts";
+import { userConfigFile } from "./settings/options.ts";
 
-export const settings = {} as HostSettings;
+const PLUGIN_FOLDERS = ["plugins", "dirs"];
+const ALLOW_RULES = ["permission", "allowedTools"];
+const TOOL_PREFIX = `mcp__plugin_${OUR_NAME}_${OUR_NAME}__`;
+
+const folder = ({ env }: Site): string => dirname(userConfigFile(env));
+const config = ({ draft, env }: Site): SettingsFile => draft.open(userConfigFile(env));
+const ownFolder = ({ home }: Site): string => join(home, "plugins", "zcode", OUR_NAME);
+const isOwnFolder = (path: unknown): path is string =>
+  typeof path === "string" && /[\\/]plugins[\\/]zcode[\\/]ctxkit$/.test(path);
+
+function marketplacePlugin(site: Site): string | undefined {
+  const plugins = Object.entries(asObject(config(site).get(["plugins", "enabledPlugins"])));
+  return plugins.find(([id, isEnabled]) => isOurPlugin(id) && !id.endsWith("@inline") && isEnabled === true)?.[0];
+}
+
+function unregister(site: Site): void {
+  config(site).keepItems(PLUGIN_FOLDERS, isOwnFolder, []);
+  site.draft.write(join(ownFolder(site), MANIFEST), undefined);
+  site.draft.write(skillFile(ownFolder(site)), undefined);
+}
+
+function retentionAdvice(): string {
+  return tr(
+    "For exact figures in long sessions, switch on full retention of model I/O in ZCode's settings.",
+    "若要在长会话中得到精确数据，请在 ZCode 设置中开启“完整保留模型 I/O”。",
+  );
+}
+
+function install(site: Site, { features, launcher, skill }: Installation): string[] {
+  const advice = features.inspect ? [retentionAdvice()] : [];
+  if (marketplacePlugin(site)) {
+    unregister(site);
+    return [pluginIsPresent(), ...advice];
+  }
+  const manifest = manifestOf({ name: OUR_NAME }, features, launcher);
+  site.draft.write(join(ownFolder(site), MANIFEST), `${JSON.stringify(manifest, null, 2)}\n`);
+  site.draft.write(skillFile(ownFolder(site)), skill);
+  config(site).keepItems(PLUGIN_FOLDERS, isOwnFolder, [ownFolder(site)]);
+  return [restartNeeded(), ...advice];
+}
+
+function registrationOf(site: Site, by: Registration["by"], root: string): Registration {
+  const env = { ZCODE_PLUGIN_ROOT: root };
+  const { hooks, mcpServers } = readManifest(site, join(root, MANIFEST), env);
+  return { by, hooks: [], env, ...registeredIn(by, hooks, asObject(mcpServers)[OUR_NAME])[0] };
+}
+
+function registrations(site: Site): Registration[] {
+  const plugin = marketplacePlugin(site);
+  const ownFolders = asArray(config(site).get(PLUGIN_FOLDERS)).filter(isOwnFolder);
+  return [
+    ...ownFolders.map((root) => registrationOf(site, "setup", root)),
+    ...(plugin ? [registrationOf(site, "plugin", cachedPluginFolder(folder(site), plugin))] : []),
+  ];
+}
+
+function tables(site: Site): ServerTable[] {
+  const table = { path: ["mcp", "servers"], appliesHere: true };
+  const shared = [join(site.projectRoot, ".zcode", "config.json"), join(site.projectRoot, "zcode.json")];
+  return [
+    { ...table, file: config(site).file, scope: "user" },
+    ...shared.map((file): ServerTable => ({ ...table, file, scope: "shared" })),
+  ];
+}
+
+export const settings: HostSettings = {
+  program: "zcode",
+  folder,
+  install,
+  uninstall(site) {
+    unregister(site);
+    removeRules(config(site), ALLOW_RULES, TOOL_PREFIX);
+  },
+  registrations,
+  removePlugin: "zcode plugins uninstall ctxkit@ctxkit",
+  allowTools: (site, tools) => addRules(config(site), ALLOW_RULES, TOOL_PREFIX, tools),
+  servers: { tables, ...ENABLED_FLAG },
+  rewritesOnRequest: true,
+  compression: () =>
+    tr(
+      'Results of MCP servers behind the proxy. With "shell.rewrite" on, also known noisy commands that already run with no prompt. Nothing else: ZCode lets no hook replace output.',
+      "经代理的 MCP 服务器的结果。开启“shell.rewrite”后，还包括本就无需确认的已知高噪声命令。其余不压缩：ZCode 不允许钩子替换输出。",
+    ),
+  pluginFiles: (about) => ({
+    [MANIFEST]: manifestOf(about, ALL_FEATURES, { command: "node", args: [`\${ZCODE_PLUGIN_ROOT}/${PLUGIN_ENTRY}`] }),
+  }),
+};

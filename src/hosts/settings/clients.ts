@@ -1,0 +1,115 @@
+// MCP clients that get the tools alone: ctxkit reads neither their sessions nor their hooks.
+import { existsSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { userHome } from "../../base/environment.ts";
+import { asArray, asObject, isObject, type JsonObject } from "../../base/json.ts";
+import { tr } from "../../base/language.ts";
+import type { Host } from "../host.ts";
+import { OUR_NAME, withArgs } from "./commands.ts";
+import type { SettingsFile } from "./files/settings-file.ts";
+import type { Command, HostSettings, Site } from "./host-settings.ts";
+import { registeredIn } from "./registrations.ts";
+import { restartNeeded } from "./shared.ts";
+
+/** Anything that `setup` can install ctxkit in. */
+export type Target = Pick<Host, "id" | "name" | "settings">;
+
+interface Client {
+  id: string;
+  name: string;
+  program: string;
+  file(site: Site): string;
+  /** The path of its table of servers. */
+  table(file: SettingsFile): string[];
+  entry(server: Command): JsonObject;
+}
+
+const inHome = ({ env, platform }: Site, ...path: string[]): string => join(userHome(env, platform), ...path);
+const xdgFolder = (site: Site): string => site.env.XDG_CONFIG_HOME || inHome(site, ".config");
+
+function applicationData(site: Site): string {
+  if (site.platform === "win32") return site.env.APPDATA || inHome(site, "AppData", "Roaming");
+  return site.platform === "darwin" ? inHome(site, "Library", "Application Support") : xdgFolder(site);
+}
+
+function opencodeFile(site: Site): string {
+  const plain = join(xdgFolder(site), "opencode", "opencode.json");
+  return existsSync(`${plain}c`) ? `${plain}c` : plain;
+}
+
+/** Version 2 nests its servers one level down. A file that does so already is the only sign of it. */
+function opencodeTable(file: SettingsFile): string[] {
+  const nested = file.get(["mcp", "servers"]);
+  return isObject(nested) && typeof nested.type !== "string" ? ["mcp", "servers"] : ["mcp"];
+}
+
+/** opencode writes a program and its arguments as one list. */
+function asServerEntry(entry: unknown): unknown {
+  const [command, ...args] = asArray(asObject(entry).command);
+  return command === undefined ? entry : { command, args };
+}
+
+function targetOf({ id, name, program, file, table, entry }: Client): Target {
+  const open = (site: Site): [SettingsFile, string[]] => {
+    const opened = site.draft.open(file(site));
+    return [opened, [...table(opened), OUR_NAME]];
+  };
+  const settings: HostSettings = {
+    program,
+    folder: (site) => dirname(file(site)),
+    install(site, { launcher }) {
+      const [opened, path] = open(site);
+      opened.merge(path, entry(withArgs(launcher, "mcp")));
+      return [restartNeeded()];
+    },
+    uninstall(site) {
+      const [opened, path] = open(site);
+      opened.remove(path);
+    },
+    registrations(site) {
+      const [opened, path] = open(site);
+      return registeredIn("setup", undefined, asServerEntry(opened.get(path)));
+    },
+    compression: () =>
+      tr(
+        "Only results of MCP servers that you start through `ctxkit proxy`.",
+        "仅限通过 `ctxkit proxy` 启动的 MCP 服务器的结果。",
+      ),
+  };
+  return { id, name, settings: async () => settings };
+}
+
+const MCP_SERVERS = { table: () => ["mcpServers"], entry: (server: Command) => ({ ...server }) };
+
+export const CLIENTS: readonly Target[] = [
+  targetOf({
+    ...MCP_SERVERS,
+    id: "cursor",
+    name: "Cursor",
+    program: "cursor",
+    file: (site) => inHome(site, ".cursor", "mcp.json"),
+  }),
+  targetOf({
+    ...MCP_SERVERS,
+    id: "gemini",
+    name: "Gemini CLI",
+    program: "gemini",
+    file: (site) => inHome(site, ".gemini", "settings.json"),
+  }),
+  targetOf({
+    id: "opencode",
+    name: "opencode",
+    program: "opencode",
+    file: opencodeFile,
+    table: opencodeTable,
+    entry: ({ command, args }) => ({ type: "local", command: [command, ...args] }),
+  }),
+  targetOf({
+    id: "vscode",
+    name: "VS Code",
+    program: "code",
+    file: (site) => join(applicationData(site), "Code", "User", "mcp.json"),
+    table: () => ["servers"],
+    entry: (server) => ({ type: "stdio", ...server }),
+  }),
+];

@@ -1,0 +1,37 @@
+import type { JsonObject } from "../../../base/json.ts";
+import { OUR_NAME, withArgs } from "../../settings/commands.ts";
+import { HOOK_TIMEOUT_SECONDS, hookTable } from "../../settings/hooks.ts";
+import type { Command, Installation, PluginFacts } from "../../settings/host-settings.ts";
+import { OPTIONS, variableOf } from "./options.ts";
+
+export const MANIFEST = ".zcode-plugin/plugin.json";
+
+/** ZCode gives up on a call after 30 s, which a test run outlasts. Our tools keep their own limits. */
+const TOOL_TIMEOUT_MS = 30 * 60 * 1000;
+
+/** The panel's calls pass through the hooks too, so no matcher may take in our own tools. */
+const REACH = { shellTools: ["Bash"], readTools: ["Read"], ownTools: [], replaceableTools: [], hasPreCompact: false };
+
+const PANEL = {
+  id: "context",
+  title: { en: "Context", "zh-CN": "上下文" },
+  server: OUR_NAME,
+  resourceUri: "ui://ctxkit/panel.html",
+  availability: "session",
+};
+
+export function manifestOf(
+  about: Partial<PluginFacts>,
+  features: Installation["features"],
+  start: Command,
+): JsonObject {
+  const hook = { type: "process", ...withArgs(start, "hook", "zcode"), timeoutMs: HOOK_TIMEOUT_SECONDS * 1000 };
+  const env = Object.fromEntries(Object.keys(OPTIONS).map((name) => [variableOf(name), `\${user_config.${name}}`]));
+  return {
+    ...about,
+    userConfig: OPTIONS,
+    mcpServers: { [OUR_NAME]: { ...withArgs(start, "mcp"), env, timeoutMs: TOOL_TIMEOUT_MS } },
+    hooks: hookTable(features, REACH, hook),
+    ...(features.inspect && { ui: { surfaces: [PANEL] } }),
+  };
+}

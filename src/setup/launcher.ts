@@ -1,0 +1,98 @@
+// Hosts' settings name one path that never changes. Behind it lie a copy of ctxkit and a search for Node,
+// so that neither an upgrade nor a cleared npx cache breaks a hook.
+import { createHash } from "node:crypto";
+import { chmodSync, cpSync, existsSync, readdirSync, readFileSync, realpathSync, renameSync, rmSync } from "node:fs";
+import { basename, join, posix, relative, win32 } from "node:path";
+import { builtFile, VERSION } from "../base/build.ts";
+import { isInside, makePrivateFolder, writeAtomically } from "../base/files.ts";
+import { PLUGIN_ENTRY, quoteForSh } from "../hosts/settings/commands.ts";
+import type { Command, Site } from "../hosts/settings/host-settings.ts";
+import { linkFolder } from "./link.ts";
+
+type Place = Pick<Site, "home" | "platform">;
+
+/** Folders that a package manager or a host may empty at any time. */
+const CACHE_FOLDER = /[\\/](_npx|dlx|bunx-[^\\/]*|plugins[\\/]cache)[\\/]/;
+
+export const appFolderOf = (home: string): string => join(home, "app", "current");
+
+/**
+ * On Windows, Node stays at one place on PATH through upgrades, and a batch file would put cmd.exe and its
+ * code page between the host and us. So there the script is started directly.
+ */
+export function launcherOf({ home, platform }: Place): Command {
+  return platform === "win32"
+    ? { command: "node", args: [win32.join(home, "bin", "ctxkit.cjs")] }
+    : { command: posix.join(home, "bin", "ctxkit"), args: [] };
+}
+
+function digestOf(folder: string): string {
+  const hash = createHash("sha256");
+  const entries = readdirSync(folder, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile());
+  for (const file of entries.map((entry) => join(entry.parentPath, entry.name)).sort()) {
+    hash.update(`${relative(folder, file)}\0`).update(readFileSync(file));
+  }
+  return hash.digest("hex").slice(0, 10);
+}
+
+/** Makes `app/current` a copy of `source`. The copy before it stays, as a running server may yet load from it. */
+function copyApp(source: string, home: string): void {
+  const apps = join(home, "app");
+  const current = appFolderOf(home);
+  const previous = existsSync(current) ? basename(realpathSync(current)) : undefined;
+  const name = `${VERSION}-${digestOf(source)}`;
+  const copy = join(apps, name);
+  makePrivateFolder(apps);
+  if (!existsSync(copy) || digestOf(copy) !== digestOf(source)) {
+    const draft = `${copy}.${process.pid}.tmp`;
+    cpSync(source, draft, { recursive: true });
+    rmSync(copy, { recursive: true, force: true });
+    renameSync(draft, copy);
+  }
+  if (name === previous) return;
+  linkFolder(current, copy);
+  const stale = readdirSync(apps).filter((entry) => ![name, previous, basename(current)].includes(entry));
+  for (const entry of stale) removeIfUnused(join(apps, entry));
+}
+
+function removeIfUnused(folder: string): void {
+  try {
+    rmSync(folder, { recursive: true, force: true });
+  } catch {
+    // Windows keeps a loaded addon locked. The next setup removes what is left.
+  }
+}
+
+/** An install that is upgraded in place is followed, unless it may vanish halfway or a project's code can edit it. */
+function isWorthFollowing(source: string, { home, projectRoot }: Site): boolean {
+  const isInProject = existsSync(join(projectRoot, "package.json")) && isInside(projectRoot, source);
+  return !CACHE_FOLDER.test(source) && !isInside(realpathSync(home), source) && !isInProject;
+}
+
+function scriptFrom(template: string, placeholder: string, value: string): string {
+  return readFileSync(builtFile("launcher", template), "utf8").replace(placeholder, () => value);
+}
+
+/** Installs or refreshes the launcher from the running ctxkit. Call it before any setting names the launcher. */
+export function installLauncher(site: Site): void {
+  const source = realpathSync(builtFile());
+  const bin = join(site.home, "bin");
+  copyApp(source, site.home);
+  const isOwnCopy = isInside(realpathSync(site.home), source) && existsSync(join(bin, "ctxkit.cjs"));
+  if (!isOwnCopy) {
+    const followed = isWorthFollowing(source, site) ? join(source, PLUGIN_ENTRY) : "";
+    writeAtomically(join(bin, "ctxkit.cjs"), scriptFrom("ctxkit.cjs", '"@INSTALLED@"', JSON.stringify(followed)));
+  }
+  if (site.platform === "win32") {
+    writeAtomically(join(bin, "ctxkit.cmd"), '@node "%~dp0ctxkit.cjs" %*\r\n');
+    return;
+  }
+  writeAtomically(join(bin, "ctxkit"), scriptFrom("ctxkit.sh", "'@NODE@'", quoteForSh(process.execPath)));
+  chmodSync(join(bin, "ctxkit"), 0o700);
+}
+
+export function removeLauncher(home: string): void {
+  for (const name of ["ctxkit", "ctxkit.cjs", "ctxkit.cmd"]) rmSync(join(home, "bin", name), { force: true });
+  if (existsSync(join(home, "bin")) && readdirSync(join(home, "bin")).length === 0) removeIfUnused(join(home, "bin"));
+  if (existsSync(appFolderOf(home))) removeIfUnused(join(home, "app"));
+}
