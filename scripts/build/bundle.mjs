@@ -13,7 +13,8 @@ export async function bundleForNode(input, chunkFolder) {
     platform: "node",
     resolve: { mainFields: ["module", "main"] },
     transform: { target: "node20", define: buildConstants('__dirname + "/.."') },
-    checks: { pluginTimings: false },
+    // unpdf tries import.meta.resolve inside a try block, and does without it.
+    checks: { pluginTimings: false, emptyImportMeta: false },
     output: {
       dir: dist,
       format: "cjs",
