@@ -1,7 +1,9 @@
+import { isCjk } from "../../text/terms.ts";
 import type { MemoryContext } from "../context.ts";
 import type { Memory } from "../records.ts";
 import type { EntryKind, Indexed, StoredScope } from "../store/store.ts";
 import type { QueryTerm } from "./terms.ts";
+import { isTopic } from "./topics.ts";
 
 /** A young scope is weighed as if it held this many more entries, so that its first words do not look common. */
 const PRIOR_ENTRIES = 60;
@@ -19,6 +21,7 @@ export interface Match {
   evidence: number;
   /** The largest share of one of the query's sentences that the entry accounts for. */
   coverage: number;
+  sharesTopic: boolean;
 }
 
 interface ShelfPostings {
@@ -46,7 +49,7 @@ export class Matcher {
   private constructor(terms: WeighedTerm[], shelves: ShelfPostings[]) {
     this.terms = terms;
     this.#shelves = shelves;
-    this.#sentenceValues = valuesBySentence(terms.filter(({ namedBy }) => namedBy.length === 0));
+    this.#sentenceValues = valuesBySentence(terms.filter(({ term }) => !isTopic(term)));
   }
 
   /** Looks at the memories of all `scopes`, the sources of the first, and `depth` entries of each for each term. */
@@ -75,7 +78,9 @@ export class Matcher {
         (sum, shelf) => sum + estimatedCount(shelf.positions[at] ?? [], shelf.size, depth),
         0,
       );
-      return { ...term, value: (term.weight * Math.log(entries / Math.max(1, holders))) / Math.log(entries) };
+      // A pair of Chinese characters that no entry holds is usually the end of one word and the start of the next.
+      const doubt = holders === 0 && isCjk(term.term) ? 0.4 : 1;
+      return { ...term, value: (doubt * term.weight * Math.log(entries / Math.max(1, holders))) / Math.log(entries) };
     });
     return new Matcher(terms, shelves);
   }
@@ -112,6 +117,7 @@ export class Matcher {
     );
     return {
       terms,
+      sharesTopic: this.terms.some(({ term }) => isTopic(term) && held.has(term)),
       evidence: totalValue(terms),
       coverage: Math.min(
         1,

@@ -16,7 +16,7 @@ import {
   sourceLine,
 } from "./frame.ts";
 import { type Match, Matcher, overlap, totalValue } from "./matcher.ts";
-import { isRelevantMemory, isRelevantSource, strength } from "./relevance.ts";
+import { isQuestion, isRelevantMemory, isRelevantSource, strength } from "./relevance.ts";
 import { fuse, relatedByMeaning } from "./semantic.ts";
 import { indexTerms, queryTerms } from "./terms.ts";
 
@@ -163,7 +163,9 @@ export async function prepareContext(context: MemoryContext, request: At & Prepa
     // An earlier asking of the same question matches perfectly and tells nothing.
     const promptTerms = indexTerms(prompt);
     const others = candidates.filter((source) => overlap(promptTerms, source.terms) < SAME_TEXT_OVERLAP);
-    const sources = spreadOverPrompt(ranked(others, matcher, isRelevantSource), matcher);
+    const asks = isQuestion(prompt);
+    const relevant = ranked(others, matcher, (source, match) => isRelevantSource(source, match, matcher, asks));
+    const sources = spreadOverPrompt(relevant, matcher);
     selection.addSources(
       fuse(sources, related.sources, ({ position }) => position),
       promptTerms,
