@@ -34,6 +34,8 @@ const PLACED_SECRET = new RegExp(
 
 const NAMED_VALUE =
   /((?:(pass(?:word|wd|phrase)|(?<![a-z])pwd|_pass|密码|口令)|secret|token|credentials?|(?:api|access|secret|private|account|app)[ _-]?key|_key|密钥|秘钥|令牌)["']?(?: {0,3}(?:[:：=]|是|为|改成) {0,3}| is | ))(?:"([^"\n]{1,200})"|'([^'\n]{1,200})'|([!#-&(-+\--:<-~]{1,500}))/gi;
+/** Most prompts fail these two tests, and so a hook need not compile the patterns above. */
+const MAY_HOLD_A_KEY = /[\w.~+/=-]{12}|:\/\/|-----|mysql|curl/i;
 const NAMES_A_SECRET = /pass|pwd|secret|token|credential|key|密码|口令|密钥|秘钥|令牌/i;
 /** A variable, a call, a path or a placeholder: code about a secret, and not one. */
 const REFERENCE = /^[$<{%[(*~]|^\.{0,2}\/|:\/\/|\w[([]|^[a-z_]+(?:\.[a-z_]\w*)+\.?$/i;
@@ -50,6 +52,10 @@ function isSecretValue(value: string, label: string, isPassword: boolean, isQuot
   );
 }
 
+function maskPlacedSecret(_whole: string, ...kept: (string | undefined)[]): string {
+  return kept.slice(0, 4).join("") + MASK;
+}
+
 function maskNamedValue(whole: string, label: string, password?: string, ...values: (string | undefined)[]): string {
   const [doubleQuoted, singleQuoted, bare] = values;
   const value = doubleQuoted ?? singleQuoted ?? bare?.replace(/[.)]$/, "") ?? "";
@@ -59,8 +65,8 @@ function maskNamedValue(whole: string, label: string, password?: string, ...valu
 
 /** Replaces keys, tokens and passwords with a placeholder. One with no known shape and no label is not recognised. */
 export function maskSecrets(text: string): string {
-  const masked = text
-    .replace(KNOWN_KEY, MASK)
-    .replace(PLACED_SECRET, (_, ...kept: (string | undefined)[]) => kept.slice(0, 4).join("") + MASK);
+  const masked = MAY_HOLD_A_KEY.test(text)
+    ? text.replace(KNOWN_KEY, MASK).replace(PLACED_SECRET, maskPlacedSecret)
+    : text;
   return NAMES_A_SECRET.test(masked) ? masked.replace(NAMED_VALUE, maskNamedValue) : masked;
 }

@@ -7,11 +7,18 @@ import { isTopic } from "./topics.ts";
 
 /** A young scope is weighed as if it held this many more entries, so that its first words do not look common. */
 const PRIOR_ENTRIES = 60;
+/** A word that one entry in this many holds is rare, however large the scope. */
+const RARE_IS_ONE_IN = 500;
 /** A sentence counts as at least this many words, so that one word of a curt prompt is not a full match. */
 const SHORTEST_SENTENCE = 1.5;
+const NEWEST_OF_EQUALS = 5;
+const POSITIONS = 2 ** 32;
+
+const positionIn = (packed: number): number => packed % POSITIONS;
+const scoreIn = (packed: number): number => Math.floor(packed / POSITIONS);
 
 export interface WeighedTerm extends QueryTerm {
-  /** Its weight times its rarity: about 1 for a word that one entry holds, and near 0 for one that most do. */
+  /** Its weight times its rarity: about 1 for a rare word, and near 0 for one that most do. */
   value: number;
 }
 
@@ -73,6 +80,7 @@ export class Matcher {
       wanted.map(async (shelf) => ({ ...shelf, positions: await context.store.postings(shelf, words, depth) })),
     );
     const entries = shelves.reduce((sum, { size }) => sum + size, PRIOR_ENTRIES);
+    const unit = Math.log(Math.min(entries, RARE_IS_ONE_IN));
     const terms = query.map((term, at) => {
       const holders = shelves.reduce(
         (sum, shelf) => sum + estimatedCount(shelf.positions[at] ?? [], shelf.size, depth),
@@ -80,26 +88,42 @@ export class Matcher {
       );
       // A pair of Chinese characters that no entry holds is usually the end of one word and the start of the next.
       const doubt = holders === 0 && isCjk(term.term) ? 0.4 : 1;
-      return { ...term, value: (doubt * term.weight * Math.log(entries / Math.max(1, holders))) / Math.log(entries) };
+      return { ...term, value: (doubt * term.weight * Math.log(entries / Math.max(1, holders))) / unit };
     });
     return new Matcher(terms, shelves);
   }
 
-  /** The positions that match best, and among equals the newest. `sentence` counts only that sentence's terms. */
-  candidates(scopeId: string, kind: EntryKind, limit: number, sentence?: number): number[] {
+  /** The positions that match best, and among equals the newest. */
+  candidates(scopeId: string, kind: EntryKind, limit: number): number[] {
+    return Array.from(this.#scored(scopeId, kind).subarray(0, limit), positionIn);
+  }
+
+  /**
+   * Sources that match in different ways. Of those that hold the same terms it takes the newest few and the oldest,
+   * or a question that was asked often would crowd out its answer. `sentence` counts only that sentence's terms.
+   */
+  variedSources(scopeId: string, limit: number, sentence?: number): number[] {
+    const scored = this.#scored(scopeId, "source", sentence);
+    const positions: number[] = [];
+    for (let at = 0; at < scored.length && positions.length < limit; at++) {
+      const isEqual = (other: number): boolean => scoreIn(scored[other] ?? 0) === scoreIn(scored[at] ?? 0);
+      if (!isEqual(at - NEWEST_OF_EQUALS) || !isEqual(at + 1)) positions.push(positionIn(scored[at] ?? 0));
+    }
+    return positions;
+  }
+
+  /** Best first, each score packed with its position: a typed array sorts without calling back into cold JavaScript. */
+  #scored(scopeId: string, kind: EntryKind, sentence?: number): Float64Array {
     const shelf = this.#shelves.find((shelf) => shelf.scopeId === scopeId && shelf.kind === kind);
-    const scores = new Map<number, number>();
+    const packed = new Map<number, number>();
     for (const [at, { value, sentences }] of this.terms.entries()) {
       if (sentence !== undefined && !sentences.has(sentence)) continue;
-      for (const position of shelf?.positions[at] ?? []) scores.set(position, (scores.get(position) ?? 0) + value);
+      const score = Math.ceil(value * 1000) * POSITIONS;
+      shelf?.positions[at]?.forEach((position) => {
+        packed.set(position, (packed.get(position) ?? position) + score);
+      });
     }
-    // A typed array sorts without calling back into JavaScript, which a process that has just started does slowly.
-    const packed = new Float64Array(scores.size);
-    let next = 0;
-    scores.forEach((score, position) => {
-      packed[next++] = Math.round(score * 1000) * 2 ** 32 + position;
-    });
-    return Array.from(packed.sort().subarray(-limit), (value) => value % 2 ** 32).reverse();
+    return Float64Array.from(packed.values()).sort().reverse();
   }
 
   async memories({ store }: MemoryContext, limit: number): Promise<Indexed<Memory>[]> {

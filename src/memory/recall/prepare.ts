@@ -22,7 +22,7 @@ import { indexTerms, queryTerms } from "./terms.ts";
 
 const SOURCES_HEADING = "Said earlier, perhaps only for that moment:";
 const CLOSE_IN_MEANING = 4;
-const POSTINGS_DEPTH = 1000;
+const POSTINGS_DEPTH = 500;
 const CANDIDATES = 24;
 const MOST_MEMORIES = 8;
 const MOST_SOURCES = 4;
@@ -69,10 +69,9 @@ function spreadOverPrompt(sources: Indexed<Source>[], matcher: Matcher): Indexed
 }
 
 function sourceCandidates(matcher: Matcher, scopeId: string): number[] {
-  const overall = matcher.candidates(scopeId, "source", CANDIDATES);
-  if (matcher.terms.every(({ sentences }) => sentences.has(0))) return overall;
-  // A prompt's first and last sentences are its own words, even when the rest is pasted.
-  return [...overall, ...[0, 1].flatMap((sentence) => matcher.candidates(scopeId, "source", CANDIDATES / 2, sentence))];
+  if (matcher.terms.every(({ sentences }) => sentences.has(0))) return matcher.variedSources(scopeId, CANDIDATES);
+  // The whole prompt, then its first and last sentences, which are the user's own even when the rest is pasted.
+  return [undefined, 0, 1].flatMap((sentence) => matcher.variedSources(scopeId, CANDIDATES / 2, sentence));
 }
 
 /** One prompt's context while it is being chosen. */

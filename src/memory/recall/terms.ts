@@ -100,7 +100,7 @@ export function queryTerms(query: string): QueryTerm[] {
       add(
         topic,
         at,
-        wordTerms(words.join(" ")).filter((term) => term.length > 1),
+        wordTerms([...words].join(" ")).filter((term) => term.length > 1),
       );
     }
     for (const term of wordTerms(sentence)) add(term, at);

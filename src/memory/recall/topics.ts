@@ -110,41 +110,40 @@ let topicsByWord: Map<string, string[]> | undefined;
 function indexTopics(): Map<string, string[]> {
   const index = new Map<string, string[]>();
   for (const [topic, words] of Object.entries(TOPICS)) {
-    for (const word of words.split(" ")) index.set(word, index.get(word)?.concat(topic) ?? [topic]);
+    const terms = [`#${topic}`];
+    for (const word of words.split(" ")) index.set(word, index.get(word)?.concat(terms) ?? terms);
   }
   return index;
 }
 
 /** The subjects that a text touches, each as a search term, with the words that named it. */
-export function topicsOf(text: string): Map<string, string[]> {
+export function topicsOf(text: string): Map<string, Set<string>> {
   topicsByWord ??= indexTopics();
-  const found = new Map<string, string[]>();
-  for (const word of possibleWords(text.toLowerCase())) {
-    for (const topic of topicsByWord.get(word) ?? []) {
-      found.set(`#${topic}`, found.get(`#${topic}`)?.concat(word) ?? [word]);
-    }
-  }
+  const found = new Map<string, Set<string>>();
+  eachPossibleWord(text.toLowerCase(), (word) => {
+    for (const topic of topicsByWord?.get(word) ?? [])
+      found.set(topic, (found.get(topic) ?? new Set<string>()).add(word));
+  });
   return found;
 }
 
 export const isTopic = (term: string): boolean => term.startsWith("#");
 
-function possibleWords(text: string): Set<string> {
-  const words: string[] = [];
+function eachPossibleWord(text: string, visit: (word: string) => void): void {
   let previous = "";
   for (const word of text.match(LATIN_WORD) ?? []) {
-    words.push(word, `${previous}-${word}`);
-    if (word.endsWith("s")) {
-      const singular = word.replace(/ies$/, "y").replace(/(?<=ch|sh)es$|s$/, "");
-      words.push(singular, `${previous}-${singular}`);
+    for (const form of word.endsWith("s")
+      ? [word, word.replace(/ies$/, "y").replace(/(?<=ch|sh)es$|s$/, "")]
+      : [word]) {
+      visit(form);
+      visit(`${previous}-${form}`);
     }
     previous = word;
   }
   for (const run of text.match(CHINESE_RUN) ?? []) {
     for (let start = 0; start < run.length - 1; start++) {
       const longest = Math.min(LONGEST_CHINESE_WORD, run.length - start);
-      for (let length = 2; length <= longest; length++) words.push(run.slice(start, start + length));
+      for (let length = 2; length <= longest; length++) visit(run.slice(start, start + length));
     }
   }
-  return new Set(words);
 }
