@@ -28,7 +28,8 @@ const SECTIONS_OF: Record<TextFormat, (text: string) => Section[]> = {
 
 /** Cuts a document into chunks that, but for blank lines, hold all of it once and in order. */
 export function* chunksOf(document: string, format: TextFormat): Generator<Chunk> {
-  const text = document.replaceAll("\r\n", "\n");
+  // Among line feeds, a lone carriage return is a progress bar's, and must not shift the line numbers.
+  const text = document.replaceAll("\r\n", "\n").replaceAll("\r", document.includes("\n") ? " " : "\n");
   const sections = [{ start: 0, title: "" }, ...SECTIONS_OF[format](text)];
   let line = 1;
   for (const [index, { start, title }] of sections.entries()) {

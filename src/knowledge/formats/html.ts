@@ -12,20 +12,33 @@ const WHOLE_PAGE: DefuddleOptions = {
   removeContentPatterns: false,
 };
 /** Extraction is made for articles. If it keeps less of a page's text than this, it has misjudged the page. */
-const LEAST_SHARE_KEPT = 0.3;
+const LEAST_SHARE_KEPT = 0.7;
+const NEVER_CONTENT = "script, style, template, noscript, svg, nav, [role=navigation], body > footer";
+const LINK_TARGET = /\]\([^\s()]*\)/g;
 
 /** A page's content as Markdown under its title, without navigation, scripts or images. */
 export async function htmlToMarkdown(html: string, url: string): Promise<string> {
-  const main = await Defuddle(parse(html), url, MAIN_CONTENT);
-  const bare = parse(html);
-  for (const element of bare.querySelectorAll("script, style, template, noscript, svg, nav")) element.remove();
-  const isEnough = lettersIn(main.content) >= LEAST_SHARE_KEPT * lettersIn(bare.body.textContent ?? "");
+  const main = await Defuddle(withoutJumpLinks(parse(html)), url, MAIN_CONTENT);
+  const bare = withoutJumpLinks(parse(html));
+  for (const element of bare.querySelectorAll(NEVER_CONTENT)) element.remove();
+  const pageText = (bare.querySelector("main, [role=main]") ?? bare.body).textContent ?? "";
+  const isEnough = lettersIn(main.content.replace(LINK_TARGET, "")) >= LEAST_SHARE_KEPT * lettersIn(pageText);
   const content = (isEnough ? main : await Defuddle(bare, url, WHOLE_PAGE)).content.trim();
-  return content && main.title ? `# ${main.title}\n\n${content}` : content;
+  const title = main.title.replace(/<\/?(?:b|i|em|strong|code)>/g, "");
+  return content && title ? `# ${title}\n\n${content}` : content;
 }
 
 function lettersIn(text: string): number {
-  return text.replace(/\s+/g, "").length;
+  return text.replace(/[^\p{L}\p{N}]+/gu, "").length;
+}
+
+/** A link within the page would cost its whole address in every passage, and lead nowhere new. */
+function withoutJumpLinks(document: Document): Document {
+  for (const link of document.querySelectorAll('a[href^="#"]')) {
+    // Footnote marks and headings' own anchors have no words, and the library deals with them.
+    if (/\p{L}/u.test(link.textContent ?? "")) link.removeAttribute("href");
+  }
+  return document;
 }
 
 /** Browsers supply the outer elements that a page leaves out. This parser does not. */

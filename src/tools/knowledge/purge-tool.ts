@@ -13,10 +13,8 @@ interface PurgeArguments {
 function targetOf({ scope, source, sessionId }: PurgeArguments, callingSession: string | undefined): PurgeTarget {
   const refuse = (cause: string): Error => usageError(cause, "Nothing was erased.");
   if (scope === "project" && sessionId) throw refuse('sessionId contradicts scope "project".');
-  if (scope !== "session" && !sessionId) {
-    if (!source && source !== undefined && !scope) throw refuse("source is empty.");
-    return { source: source || undefined };
-  }
+  if (!scope && !source && !sessionId && (source ?? sessionId) === "") throw refuse("An empty name names nothing.");
+  if (scope !== "session" && !sessionId) return { source: source || undefined };
   const session = sessionId || callingSession;
   if (!session) throw refuse("The host does not say which session this is: give sessionId.");
   return { source: source || undefined, sessionId: session };
