@@ -6,6 +6,8 @@ const common = { setupFiles: ["test/support/isolate.mjs"], testTimeout: 120_000,
 export default defineConfig({
   define: buildConstants(JSON.stringify(dist)),
   test: {
+    // Its ES modules leave out file extensions, which only a bundler forgives.
+    server: { deps: { inline: ["jsonc-parser/lib/esm"] } },
     maxWorkers: "100%",
     projects: [
       { extends: true, test: { ...common, name: "product", include: ["test/**/*.test.ts"], exclude: ["test/hosts"] } },

@@ -1,9 +1,15 @@
 #!/usr/bin/env node
-// `hook` runs on every prompt and tool call, so it is dispatched before the command-line framework loads.
-const [command, host] = process.argv.slice(2);
+// Hosts wait for `hook` and `mcp`, so both start without the command-line framework.
+const args = process.argv.slice(2);
+const [command, operand] = args;
 
-if (command === "hook" && host !== undefined && !host.startsWith("-")) {
-  void import("./hook/main.ts").then(({ runHook }) => runHook(host));
+const runCli = async (): Promise<void> => (await import("./cli/main.ts")).runCli(args);
+
+if (command === "hook" && operand !== undefined && !operand.startsWith("-")) {
+  void import("./hook/main.ts").then(({ runHook }) => runHook(operand));
+} else if (command === "mcp" && operand === undefined) {
+  // If it cannot start, the command line meets the same failure, and reports it as it does any other.
+  import("./mcp/main.ts").then(({ runMcpServer }) => runMcpServer()).catch(runCli);
 } else {
-  void import("./cli/main.ts").then(({ runCli }) => runCli(process.argv.slice(2)));
+  void runCli();
 }

@@ -1,3 +1,4 @@
+import { join } from "node:path";
 import { build } from "rolldown";
 import { buildConstants, dist, root } from "./layout.mjs";
 
@@ -11,7 +12,10 @@ export async function bundleForNode(input, chunkFolder) {
     cwd: root,
     input,
     platform: "node",
-    resolve: { mainFields: ["module", "main"] },
+    resolve: {
+      mainFields: ["module", "main"],
+      alias: { "@modelcontextprotocol/server/_shims": join(root, "scripts/build/mcp-shims.mjs") },
+    },
     transform: { target: "node20", define: buildConstants('__dirname + "/.."') },
     // unpdf tries import.meta.resolve inside a try block, and does without it.
     checks: { pluginTimings: false, emptyImportMeta: false },

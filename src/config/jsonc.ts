@@ -1,4 +1,6 @@
-import { type ParseError, parse, printParseErrorCode } from "jsonc-parser";
+import type { ParseError } from "jsonc-parser";
+// The package's entry also builds its formatter's tables, which would cost every hook a few milliseconds.
+import { parse } from "jsonc-parser/lib/esm/impl/parser.js";
 import { CtxkitError, messageOf } from "../base/errors.ts";
 import { readIfPresent } from "../base/files.ts";
 import { isObject, type JsonObject } from "../base/json.ts";
@@ -20,10 +22,11 @@ export function parseJsonSettings(text: string, file: string): JsonObject {
   const [first] = errors;
   if (first) {
     const line = text.slice(0, first.offset).split("\n").length;
-    const problem = printParseErrorCode(first.error)
-      .replace(/\B(?=[A-Z])/g, " ")
-      .toLowerCase();
-    throw unreadable(file, tr(`line ${line}: ${problem}`, `第 ${line} 行语法错误（${problem}）`));
+    const found = text.slice(first.offset, first.offset + Math.min(first.length, 30)) || tr("the end", "文件末尾");
+    throw unreadable(
+      file,
+      tr(`line ${line}: not valid JSON at ${found}`, `第 ${line} 行的 ${found} 处不是有效的 JSON`),
+    );
   }
   if (!isObject(value)) throw unreadable(file, tr("it must hold one JSON object", "内容必须是一个 JSON 对象"));
   return value;

@@ -2,6 +2,7 @@ import { isDisabled } from "../base/environment.ts";
 import { describeError } from "../base/errors.ts";
 import { asObject, type JsonObject, tryParseJson } from "../base/json.ts";
 import { hostById } from "../hosts/list.ts";
+import { pluginOptions } from "../hosts/settings/plugin-options.ts";
 import { react } from "../moments/react.ts";
 import { decodeText } from "../text/decode.ts";
 import { Workspace } from "../workspace/workspace.ts";
@@ -15,7 +16,8 @@ async function answer(hostId: string, event: JsonObject): Promise<JsonObject | u
   const dialect = await hostById(hostId).hooks?.();
   const moment = dialect?.read(event);
   if (!dialect || !moment) return undefined;
-  const workspace = new Workspace({ env: process.env, cwd: moment.cwd, lockWaitMs: LOCK_WAIT_MS });
+  const pluginConfig = await pluginOptions(process.env);
+  const workspace = new Workspace({ env: process.env, cwd: moment.cwd, pluginConfig, lockWaitMs: LOCK_WAIT_MS });
   try {
     return dialect.write(await react(moment, workspace), event);
   } finally {

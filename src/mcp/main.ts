@@ -1,4 +1,5 @@
 import { serveStdio } from "@modelcontextprotocol/server/stdio";
+import { pluginOptions } from "../hosts/settings/plugin-options.ts";
 import { enabledTools } from "../tools/list.ts";
 import { WorkspacePool } from "../workspace/pool.ts";
 import { announceTools } from "../workspace/presence.ts";
@@ -11,8 +12,8 @@ import { createToolServer } from "./tool-server.ts";
 const SHUTDOWN_GRACE_MS = 2000;
 
 /** Serves the tools on stdio until the client goes away. */
-export function runMcpServer(): void {
-  const workspaces = new WorkspacePool({ env: process.env });
+export async function runMcpServer(): Promise<void> {
+  const workspaces = new WorkspacePool({ env: process.env, pluginConfig: await pluginOptions(process.env) });
   const startedIn = workspaces.at(process.cwd());
   const tools = enabledTools(startedIn.config);
   const withdraw = startedIn.config.features.keepOut ? announceTools(startedIn.home) : undefined;

@@ -1,3 +1,4 @@
+import { statSync } from "node:fs";
 import { dirname } from "node:path";
 import { CtxkitError } from "../base/errors.ts";
 import { makePrivateFolder } from "../base/files.ts";
@@ -10,6 +11,7 @@ import { transaction } from "./transaction.ts";
 export type Migrations = readonly string[];
 
 const RETRY_PAUSE_MS = 5;
+const MAX_IDLE_LOG_BYTES = 256 * 1024;
 
 function versionOf(db: Database, file: string, migrations: Migrations): number {
   const version = db.prepare<{ user_version: number }>("PRAGMA user_version").get()?.user_version ?? 0;
@@ -63,4 +65,18 @@ export function openStore(file: string, migrations: Migrations, waitMs: number):
     db?.close();
     throw explainStoreError(error, file);
   }
+}
+
+/**
+ * The prebuilt driver keeps a connection alive while any of its statements is, so SQLite's own checkpoint at
+ * closing never comes. Left alone, the log would grow for ever, and each new process would read all of it.
+ */
+export function closeStore(db: Database, file: string): void {
+  try {
+    if (statSync(`${file}-wal`).size > MAX_IDLE_LOG_BYTES)
+      db.exec("PRAGMA busy_timeout = 0; PRAGMA wal_checkpoint(TRUNCATE)");
+  } catch {
+    // The log is part of the store, so nothing is lost: the next process to close tries again.
+  }
+  db.close();
 }

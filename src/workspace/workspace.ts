@@ -4,7 +4,7 @@ import { type ConfigLayer, ctxkitHome, loadConfig } from "../config/load.ts";
 import type { Config } from "../config/settings.ts";
 import type { Database } from "../store/driver.ts";
 import { Marks } from "../store/marks.ts";
-import { openStore } from "../store/open.ts";
+import { closeStore, openStore } from "../store/open.ts";
 import { STORES, type StoreName } from "../store/stores.ts";
 import { findProject, type Project } from "./project.ts";
 
@@ -56,7 +56,7 @@ export class Workspace {
   }
 
   close(): void {
-    for (const db of this.#open.values()) db.close();
+    for (const [name, db] of this.#open) closeStore(db, this.storeFile(name));
     this.#open.clear();
   }
 }

@@ -40,7 +40,7 @@ test.each([
 test.each([
   [{ features: { memory: "no" } }, /config\.json: "features\.memory" must be true or false, not "no"/],
   [{ tools: [] }, /"tools" must be an object/],
-  ['{\n"routing": true\n"tools": {}}', /config\.json cannot be read: line 3: comma expected/],
+  ['{\n"routing": true\n"tools": {}}', /config\.json cannot be read: line 3: not valid JSON at "tools"/],
   ["[]", /must hold one JSON object/],
 ])("%j fails with the file, the place and the cause", (config, message) => {
   const { status, stdout } = newUser({ config }).run(["config", "validate"]);

@@ -1,7 +1,7 @@
 import { readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { openStore } from "../../src/store/open.ts";
+import { closeStore, openStore } from "../../src/store/open.ts";
 import { transaction } from "../../src/store/transaction.ts";
 import { newUser } from "../support/user.mjs";
 
@@ -58,4 +58,12 @@ test.skipIf(process.platform === "win32")("the data folder is private to the use
   const file = newFile();
   openStore(file, [first], 100).close();
   expect(statSync(join(file, "..")).mode & 0o077).toBe(0);
+});
+
+test("closing leaves no large log for the next process to read", () => {
+  const file = newFile();
+  const db = openStore(file, [first], 100);
+  db.prepare("INSERT INTO notes VALUES (?)").run("x".repeat(1_000_000));
+  closeStore(db, file);
+  expect(statSync(`${file}-wal`, { throwIfNoEntry: false })?.size ?? 0).toBe(0);
 });

@@ -1,13 +1,13 @@
 import type { Command } from "commander";
 import { tr } from "../../base/language.ts";
 
+/** src/bin.ts runs both of these before the framework loads. They are declared here for help and usage errors. */
 export function addMcpCommands(program: Command): void {
   program
     .command("mcp")
     .description(tr("serve the tools over MCP, on stdio", "通过 stdio 提供 MCP 工具"))
     .action(async () => (await import("../../mcp/main.ts")).runMcpServer());
 
-  // src/bin.ts runs this one before the framework loads. It is declared here for its help and usage errors.
   program
     .command("hook <host>")
     .description(
