@@ -186,6 +186,15 @@ describe("items", () => {
     expect([[...timeline.callCounts], [...timeline.innerCalls]]).toEqual([[["exec", 1]], [["mcp__shop__orders", 1]]]);
   });
 
+  test("another agent's message is an injection, with no estimate if it is encrypted", () => {
+    const from = (payload) => ({ type: "inter_agent_communication", payload });
+    const { items } = timelineOf([from({ content: "Done." }), from({ content: "", encrypted_content: "x" })]);
+    expect(items.slice(1)).toMatchObject([
+      { category: "injected", preview: "Done." },
+      { category: "injected", estimatedTokens: undefined },
+    ]);
+  });
+
   test("an unknown row or item is named, and the rest is read", () => {
     const timeline = timelineOf([{ type: "hologram", payload: {} }, item({ type: "smell" }), ...turn(2, "Go.", 50)]);
     expect(timeline.notices.get("unknownRecords")).toContain("hologram, smell");

@@ -1,5 +1,7 @@
 import { describeReader } from "./suite.ts";
+import { zcodeSample } from "./zcode-sample.ts";
 
 describeReader("claude-code");
-describeReader("codex", { lacks: { failures: "in code mode the script succeeds, whatever its commands did" } });
+describeReader("codex");
 describeReader("dsh");
+describeReader("zcode", { prepare: zcodeSample });

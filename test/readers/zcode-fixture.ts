@@ -11,8 +11,14 @@ const SCHEMA = `
   create table part (id primary key, message_id, session_id, time_created, time_updated, data, sequence);
   create table session_entry (session_id, type, time_updated, data);
   create table model_usage (id primary key, session_id, turn_id, assistant_message_id, query_source, model_id, started_at, input_tokens, output_tokens);`;
-const SYSTEM = { role: "system", content: "Be brief." };
-const TOOLS = [{ name: "Bash" }, { name: "mcp__shop__orders" }];
+const SYSTEM = {
+  role: "system",
+  content: "You are a coding agent. Read before you edit, and keep your answers short.",
+};
+export const TOOLS = [
+  { name: "Bash", description: "Runs a command in the project's folder and returns what it printed." },
+  { name: "mcp__shop__orders", description: "Lists the orders of the last week, newest first." },
+];
 
 export class ZcodeData {
   now = Date.parse("2026-03-02T09:00:00Z");
@@ -50,6 +56,7 @@ class ZcodeSession {
   /** `whole` is full retention; `tail` and `delta` are the default forms; `none` writes no record. */
   form = "whole";
   model = "GLM-5.3";
+  outputTokens = 5;
   messageIds = [];
   /** The messages that the next request sends. */
   sent = [SYSTEM];
@@ -115,7 +122,7 @@ class ZcodeSession {
       type: "tool",
       tool: "Bash",
       callID,
-      state: { status: "completed", input: {}, output },
+      state: { status: "completed", input: {}, output, metadata: { providerIsError: output.startsWith("Error") } },
     }));
     const id = this.message({ role: "assistant", finish: "stop", semantics: { kind: "assistant_response" } }, [
       { type: "text", text },
@@ -139,14 +146,14 @@ class ZcodeSession {
       model_id: modelId,
       started_at: time,
       input_tokens: inputTokens,
-      output_tokens: 5,
+      output_tokens: this.outputTokens,
     });
     if (this.form === "none") return;
     const offset = { whole: 0, tail: Math.max(0, this.sent.length - 4), delta: this.#linesLength }[this.form];
     const form = this.form === "whole" ? {} : { messagesKind: this.form, messageOffset: offset };
     this.#linesLength = this.sent.length;
     const request = { messages: this.sent.slice(offset), body: { tools: TOOLS }, ...form };
-    const usage = { inputTokens, outputTokens: 5 };
+    const usage = { inputTokens, outputTokens: this.outputTokens };
     const startedAt = new Date(time).toISOString();
     appendFileSync(
       this.recordFile,

@@ -1,9 +1,10 @@
 import { asObject, asString, type JsonObject } from "../../../base/json.ts";
 import type { ItemDraft } from "../../../inspect/item.ts";
-import type { CompactionFacts, Timeline, Usage } from "../../../inspect/timeline.ts";
+import type { Timeline, Usage } from "../../../inspect/timeline.ts";
 import { noteUnknownType, type RecordParser } from "../../sessions/follow.ts";
-import { asCount, asStrings, asTime } from "../../sessions/json.ts";
+import { asCount, asTime } from "../../sessions/json.ts";
 import type { Line } from "../../sessions/json-lines.ts";
+import { Activity } from "./activity.ts";
 import { cwdInEnvironment, headerIn, unwrap } from "./header.ts";
 import { History } from "./history.ts";
 import { CopiedRows } from "./inheritance.ts";
@@ -13,34 +14,30 @@ import { titleOfPrompt } from "./titles.ts";
 import { UsageMeter } from "./usage.ts";
 
 /** Known rows that hold nothing that the model sees. */
-const BOOKKEEPING = new Set(["state", "world_state", "retained_context", "inter_agent_communication_metadata"]);
-/** In code mode, the calls that a script makes are known only from their events, whose ids begin so. */
-const INNER_CALL_PREFIX = "exec-";
-const INNER_TOOLS = new Map<unknown, string>([
-  ["CommandExecution", "exec_command"],
-  ["FileChange", "apply_patch"],
-  ["ImageView", "view_image"],
+const BOOKKEEPING = new Set([
+  "state",
+  "world_state",
+  "retained_context",
+  "inter_agent_communication_metadata",
+  "security_risk_score",
+  "realtime_item",
+  "dynamic_tools_updated",
 ]);
 
 /** Replays a thread's rows into a timeline. */
 export class RolloutParser implements RecordParser {
   readonly history = new History();
   readonly steps: Steps;
-  /** The call that spawned each subagent, by its thread's id. */
-  readonly spawns = new Map<string, string>();
+  readonly activity = new Activity(this.timeline);
   readonly #meter = new UsageMeter();
-  /** Counted as they are read, since a reply that never got its usage may wait outside the timeline for good. */
-  readonly #callCounts = new Map<string, number>();
   readonly #summarisers = new Set<string>();
   #copied: CopiedRows | undefined;
   #isInherited = false;
   #model = "";
   #windowTokens: number | undefined;
-  #compaction: CompactionFacts | undefined;
 
   constructor(hasUsage: boolean) {
     this.steps = new Steps(this.history, hasUsage);
-    this.timeline.callCounts = this.#callCounts;
   }
 
   get timeline(): Timeline {
@@ -73,10 +70,9 @@ export class RolloutParser implements RecordParser {
     const { builder } = this.history;
     builder.time = asTime(record.timestamp) ?? builder.time;
     const { type, payload } = unwrap(record);
-    if (type === "response_item") this.#readItem(record, line);
+    if (type === "response_item" || type === "inter_agent_communication") this.#readItem(record, line);
     else if (type === "event_msg") this.#readEvent(payload);
-    else if (type === "token_usage_record")
-      this.#addUsage(this.#meter.fromRecord(payload), asString(payload.response_id));
+    else if (type === "token_usage_record") this.#addUsage(this.#meter.fromRecord(payload), payload.response_id);
     else if (type === "turn_context") this.#readTurnContext(payload);
     else if (type === "compacted") this.#compact(payload, this.#mark(piecesAt(record, line) ?? []));
     else if (type === "session_meta") this.#readSystem(payload);
@@ -110,9 +106,8 @@ export class RolloutParser implements RecordParser {
   }
 
   #addOwn(piece: ItemDraft): void {
-    const { category, label, text } = piece;
-    if (category === "user") this.timeline.title ??= titleOfPrompt(text);
-    if (category === "toolCalls") increment(this.#callCounts, label);
+    if (piece.category === "user") this.timeline.title ??= titleOfPrompt(piece.text);
+    this.activity.notePiece(piece);
     this.steps.addPiece(piece, this.#call());
   }
 
@@ -121,7 +116,7 @@ export class RolloutParser implements RecordParser {
     this.#windowTokens = asCount(windowTokens) ?? this.#windowTokens;
     switch (event.type) {
       case "token_count":
-        this.#addUsage(this.#meter.fromEvent(event), undefined);
+        this.#addUsage(this.#meter.fromEvent(event));
         break;
       case "task_started":
       case "turn_started":
@@ -139,30 +134,14 @@ export class RolloutParser implements RecordParser {
       case "thread_name_updated":
         this.timeline.title = asString(event.thread_name) || this.timeline.title;
         break;
-      case "collab_agent_spawn_end":
-        if (typeof event.call_id === "string") this.spawns.set(String(event.new_thread_id), event.call_id);
-        break;
-      case "item_completed":
-        this.#readCompleted(asObject(event.item), event);
-        break;
+      default:
+        if (!this.#isInherited) this.activity.readEvent(event);
     }
   }
 
-  #readCompleted(item: JsonObject, event: JsonObject): void {
-    const [id, start, end] = [asString(item.id), asTime(event.started_at_ms), asTime(event.completed_at_ms)];
-    if (item.type === "ContextCompaction" && this.#compaction && start && end) {
-      this.#compaction.durationMs ??= end - start;
-    } else if (id && (item.tool === "spawn_agent" || item.kind === "started")) {
-      for (const threadId of asStrings(item.receiver_thread_ids ?? [item.agent_thread_id]))
-        this.spawns.set(threadId, id);
-    } else if (id?.startsWith(INNER_CALL_PREFIX) && !this.#isInherited) {
-      const name = item.type === "McpToolCall" ? `mcp__${item.server}__${item.tool}` : INNER_TOOLS.get(item.type);
-      if (name) increment(this.timeline.innerCalls, name);
-    }
-  }
-
-  #addUsage(usage: Usage | undefined, responseId: string | undefined): void {
+  #addUsage(usage: Usage | undefined, id?: unknown): void {
     if (!usage || this.#isInherited) return;
+    const responseId = asString(id);
     if (responseId && this.#summarisers.has(responseId)) {
       this.timeline.auxiliary.push({ ...this.#call(), usage, purpose: "compaction" });
     } else this.steps.addUsage(usage, responseId, this.#call());
@@ -174,9 +153,10 @@ export class RolloutParser implements RecordParser {
     if (summariser) this.timeline.auxiliary.push({ ...summariser, purpose: "compaction" });
     else if (responseId) this.#summarisers.add(responseId);
     // The event comes first, so that the injections which follow from it are listed after it.
-    this.#compaction = this.#isInherited ? undefined : this.history.builder.compact({ status: "started" });
+    const compaction = this.#isInherited ? undefined : this.history.builder.compact({ status: "started" });
     const { summarised, summary } = this.history.replace(pieces, Array.isArray(row.replacement_history));
-    if (this.#compaction) Object.assign(this.#compaction, { status: "completed", summarised, item: summary?.id });
+    this.activity.compaction = compaction;
+    if (compaction) Object.assign(compaction, { status: "completed", summarised, item: summary?.id });
   }
 
   #mark(pieces: ItemDraft[]): ItemDraft[] {
@@ -186,8 +166,4 @@ export class RolloutParser implements RecordParser {
   #call(): { model: string; time: number | undefined; windowTokens: number | undefined } {
     return { model: this.#model, time: this.history.builder.time, windowTokens: this.#windowTokens };
   }
-}
-
-function increment(counts: Map<string, number>, key: string): void {
-  counts.set(key, (counts.get(key) ?? 0) + 1);
 }

@@ -27,6 +27,7 @@ export function piecesAt(record: JsonObject, line: Line): ItemDraft[] | undefine
 /** Undefined for a kind of item that is not known. */
 export function piecesIn(record: JsonObject): ItemDraft[] | undefined {
   const { type, payload } = unwrap(record);
+  if (type === "inter_agent_communication") return [agentMessagePiece(payload)];
   if (type !== "compacted") return piecesOf(payload);
   const text = asString(payload.message) ?? "";
   const summary: ItemDraft = { category: "injected", label: SUMMARY_LABEL, text };
@@ -72,7 +73,7 @@ function piecesOf(item: JsonObject): ItemDraft[] | undefined {
     case "tool_search_output":
       return definitions(item.tools, undefined).map((definition) => ({ ...definition, callId }));
     case "agent_message":
-      return [{ category: "injected", label: "agent_message", ...contentOf(item.content) }];
+      return [agentMessagePiece(item)];
     case "compaction":
     case "compaction_summary":
     case "context_compaction":
@@ -117,6 +118,11 @@ function kindOf(text: string, recorded: string | undefined, role: unknown): stri
   const tag = INJECTED_TAG.exec(text)?.[1];
   if (tag && text.includes(`</${tag}>`)) return tag;
   return role === "user" ? PROMPT_KIND : (asString(role) ?? "developer");
+}
+
+function agentMessagePiece(item: JsonObject): ItemDraft {
+  const withheld = [item, ...asObjects(item.content)].some((part) => part.encrypted_content);
+  return { category: "injected", label: "agent_message", ...contentOf(item.content), withheld };
 }
 
 function reasoningPiece(item: JsonObject): ItemDraft {

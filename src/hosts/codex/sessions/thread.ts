@@ -50,7 +50,7 @@ export class Thread implements Member {
   }
 
   callThatStarted(childId: string): string | undefined {
-    return this.#followed.parser.spawns.get(childId);
+    return this.#followed.parser.activity.spawns.get(childId);
   }
 
   #settle(): void {
