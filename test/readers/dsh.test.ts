@@ -106,6 +106,12 @@ test("a failed attempt that was billed is kept apart from the conversation", () 
   expect([inputsOf(timeline.requests), inputsOf(timeline.auxiliary)]).toEqual([[50], [77]]);
 });
 
+test("usage that is all zeros is unknown", () => {
+  const log = shortLog();
+  log.events.at(-1).data.usage = { inputTokens: 0, outputTokens: 0 };
+  expect(inputsOf(timelineOf(log).requests)).toEqual([undefined]);
+});
+
 test("only the highest format in a folder is read, and one that is too new says so", () => {
   const user = newUser();
   for (const version of [0, 3, 10]) shortLog("s1", version).write(user);

@@ -152,8 +152,10 @@ function usageOf(value: unknown): Usage | undefined {
   if (!isObject(value)) return undefined;
   const cacheReadTokens = asCount(value.cacheReadTokens);
   const cacheWriteTokens = asCount(value.cacheWriteTokens);
+  const inputTokens = (asCount(value.inputTokens) ?? 0) + (cacheReadTokens ?? 0) + (cacheWriteTokens ?? 0);
+  if (inputTokens === 0) return undefined; // A gateway that reports nothing gives zeros.
   return {
-    inputTokens: (asCount(value.inputTokens) ?? 0) + (cacheReadTokens ?? 0) + (cacheWriteTokens ?? 0),
+    inputTokens,
     outputTokens: asCount(value.outputTokens) ?? 0,
     cacheReadTokens,
     cacheWriteTokens,
