@@ -17,7 +17,7 @@ export interface Evidence {
   refusedHosts: readonly string[];
 }
 
-const WRITE_REFUSED = /read-only file system|EROFS|resource busy|EBUSY|只读文件系统/i;
+const WRITE_REFUSED = /read-only file system|resource busy|只读文件系统/i;
 const NOT_PERMITTED = /operation not permitted|EPERM|不允许的操作/i;
 const READ_REFUSED = /no such file|ENOENT|permission denied|EACCES|not permitted|没有那个文件|权限不够/i;
 const NETWORK_REFUSED =
@@ -80,9 +80,14 @@ export function explainBlocks(evidence: Evidence, platform: NodeJS.Platform = pr
   const hidden =
     readPaths.map((path) => zoneAt(boundary.zones, path)).find((zone) => zone?.access === "none") ??
     boundary.zones.find((zone) => zone.access === "none" && isNamedByCode(zone, evidence));
+  const meetsPlaceholder = (line: string): boolean =>
+    /is a directory|EISDIR|是一个目录/i.test(line) &&
+    pathsIn(line, cwd).some((path) => boundary.zones.some((zone) => zone.path === path && zone.source));
   // Seatbelt has one error for all that it refuses.
   const isWrite = (line: string): boolean =>
-    WRITE_REFUSED.test(line) || (platform === "darwin" && !hidden && !isSocket && NOT_PERMITTED.test(line));
+    WRITE_REFUSED.test(line) ||
+    meetsPlaceholder(line) ||
+    (platform === "darwin" && !hidden && !isSocket && NOT_PERMITTED.test(line));
   const writes = lines.filter(isWrite).slice(0, 3);
 
   const notes = [

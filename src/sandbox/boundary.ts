@@ -2,11 +2,11 @@
 import { existsSync } from "node:fs";
 import { dirname } from "node:path";
 import { builtFile } from "../base/build.ts";
-import { resolveUserPath, userHome } from "../base/environment.ts";
+import { userHome } from "../base/environment.ts";
 import { isInside } from "../base/files.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import type { SandboxFolders } from "./folders.ts";
-import { configuredRules, hiddenPaths } from "./hidden-paths.ts";
+import { allowedPaths, configuredRules, hiddenPaths } from "./hidden-paths.ts";
 import { expandRule, type PathRule, realPathOf } from "./path-rules.ts";
 import { protectedPaths } from "./protected-paths.ts";
 
@@ -56,11 +56,17 @@ class ZoneMap {
     if (from.includes(this.accessAt(path))) this.#zones.set(path, { path, access, source });
   }
 
-  /** The same, for the zones inside the path too. */
-  changeAll(from: readonly Zone["access"][], access: Zone["access"], written: string, source: string): void {
+  /** The same, for the zones inside the path too, but for those that the rule spares. */
+  restrict(from: readonly Zone["access"][], access: Zone["access"], written: string, rule: PathRule): void {
     const outer = realPathOf(written);
-    const inner = [...this.#zones.keys()].filter((path) => isInside(outer, path));
-    for (const path of [...inner, outer]) this.change(from, access, path, source);
+    const spared = (rule.except ?? []).filter((path) => existsSync(path)).map(realPathOf);
+    for (const path of spared.filter((path) => isInside(outer, path) && !this.#zones.has(path))) {
+      this.#zones.set(path, { path, access: this.accessAt(path) });
+    }
+    for (const path of [...this.#zones.keys(), outer]) {
+      const isCovered = isInside(outer, path) && !spared.some((folder) => isInside(folder, path));
+      if (isCovered) this.change(from, access, path, rule.source);
+    }
   }
 
   list(): Zone[] {
@@ -81,7 +87,7 @@ export function drawBoundary(
   folders: SandboxFolders,
   codeFolder: string,
 ): Boundary {
-  const { project, env, config } = workspace;
+  const { project } = workspace;
   const { builtIn, exceptions } = hiddenPaths(workspace);
   const projectLock = lockOn(workspace, host, builtIn);
   const map = new ZoneMap();
@@ -95,21 +101,21 @@ export function drawBoundary(
     return paths;
   };
 
-  const allowed = config.sandbox.allowWrite.map((path) => resolveUserPath(path, project.root, env));
+  const allowed = allowedPaths(workspace, "allowWrite");
   const writable = present([...(projectLock ? [] : [project.root]), ...(host.isReadOnly ? [] : allowed)]);
   for (const { base, source } of builtIn) if (existsSync(base)) map.change(["read"], "none", base, source);
   for (const path of present([...exceptions, project.root])) map.change(["none"], "read", path);
   for (const path of writable) map.change(["read"], "write", path);
 
-  const guarded = writable.length > 0 ? protectedPaths(project.root, env) : { existing: [], reserved: [], watched: [] };
+  const guarded = writable.length > 0 ? protectedPaths(workspace) : { existing: [], reserved: [], watched: [] };
   for (const path of [...present([...guarded.existing, ...guarded.watched]), ...creatable(guarded.reserved)]) {
     map.change(["write"], "read", path, SETTINGS_AND_HOOKS);
   }
   for (const rule of [...host.unwritable, ...configuredRules(workspace, "denyWrite")]) {
-    for (const path of creatable(expand(rule))) map.changeAll(["write"], "read", path, rule.source);
+    for (const path of creatable(expand(rule))) map.restrict(["write"], "read", path, rule);
   }
   for (const rule of [...host.unreadable, ...configuredRules(workspace, "denyRead")]) {
-    for (const path of present(expand(rule))) map.changeAll(["write", "read"], "none", path, rule.source);
+    for (const path of present(expand(rule))) map.restrict(["write", "read"], "none", path, rule);
   }
 
   for (const path of [builtFile(), process.execPath, codeFolder]) map.change(["none"], "read", path);

@@ -4,6 +4,7 @@ import { type Environment, resolveUserPath, userHome } from "../base/environment
 import { isInside } from "../base/files.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import type { PathRule } from "./path-rules.ts";
+import { realPathOf } from "./path-rules.ts";
 
 const CREDENTIALS_IN_HOME = [
   ...[".ssh", ".gnupg", ".password-store", ".netrc", "_netrc", ".git-credentials", ".pgpass", ".my.cnf"],
@@ -11,32 +12,14 @@ const CREDENTIALS_IN_HOME = [
   ...[".npmrc", ".yarnrc.yml", ".pypirc", ".gem/credentials", ".m2/settings.xml", ".gradle/gradle.properties"],
   ...[".cargo/credentials", ".cargo/credentials.toml", ".cache/huggingface/token", ".local/share/keyrings"],
   // People export keys in these, and hiding the environment would be pointless if they could be read.
-  ...[
-    ".bashrc",
-    ".bash_profile",
-    ".profile",
-    ".zshrc",
-    ".zshenv",
-    ".zprofile",
-    ".bash_history",
-    ".zsh_history",
-    ".env",
-  ],
+  ...[".bashrc", ".bash_profile", ".profile", ".zshrc", ".zshenv", ".zprofile"],
+  ...[".bash_history", ".zsh_history", ".env"],
   ...[".mozilla", "Library/Keychains", "Library/Cookies", "Library/Application Support/Google/Chrome"],
   ...["AppData/Roaming/Microsoft/Credentials", "AppData/Roaming/GitHub CLI", "AppData/Roaming/gcloud"],
-  // Agents keep their model keys in their settings, and every past conversation beside them.
+  // Agents keep their model keys in their settings.
   ...[".claude", ".claude.json", ".codex", ".dsh", ".zcode"],
 ];
-const CREDENTIALS_IN_CONFIG = [
-  "gh",
-  "glab-cli",
-  "gcloud",
-  "git/credentials",
-  "op",
-  "rclone",
-  "google-chrome",
-  "chromium",
-];
+const CREDENTIALS_IN_CONFIG = "gh glab-cli gcloud git/credentials op rclone google-chrome chromium".split(" ");
 const VARIABLES_THAT_MOVE_CREDENTIALS = [
   ...["CLAUDE_CONFIG_DIR", "CODEX_HOME", "DSH_HOME", "ZCODE_STORAGE_DIR", "GNUPGHOME", "DOCKER_CONFIG", "KUBECONFIG"],
   ...["AWS_SHARED_CREDENTIALS_FILE", "GOOGLE_APPLICATION_CREDENTIALS", "GH_CONFIG_DIR", "NPM_CONFIG_USERCONFIG"],
@@ -62,15 +45,23 @@ function credentialPaths(env: Environment): string[] {
   ];
 }
 
-/** `storageDir` may be a folder with other things in it, such as the project itself, so only its databases count. */
+/** Where `storageDir` is a folder with the user's work in it, only its databases count. */
 function storePaths(workspace: Workspace): string[] {
+  const { home, storageFolder, project, env } = workspace;
+  const isShared = [project.root, userHome(env)].some((folder) => isInside(storageFolder, folder));
   const databases = [workspace.storeFile("content.db"), workspace.storeFile("memory.db")];
-  const files = databases.flatMap((file) => [file, `${file}-wal`, `${file}-shm`]);
-  return [workspace.home, ...files.filter((file) => !isInside(workspace.home, file))];
+  return [home, ...(isShared ? databases.flatMap((file) => [file, `${file}-wal`, `${file}-shm`]) : [storageFolder])];
+}
+
+/** The paths in `sandbox.allowRead` or `sandbox.allowWrite`, but for links out of the project: code can redirect those. */
+export function allowedPaths({ config, env, project }: Workspace, key: "allowRead" | "allowWrite"): string[] {
+  return config.sandbox[key]
+    .map((path) => resolveUserPath(path, project.root, env))
+    .filter((path) => !isInside(project.root, path) || isInside(project.root, realPathOf(path)));
 }
 
 export function hiddenPaths(workspace: Workspace): HiddenPaths {
-  const { env, config, project } = workspace;
+  const { env } = workspace;
   const home = userHome(env);
   const agentFolders = [env.CLAUDE_CONFIG_DIR || join(home, ".claude"), env.CODEX_HOME || join(home, ".codex")];
   return {
@@ -80,7 +71,7 @@ export function hiddenPaths(workspace: Workspace): HiddenPaths {
     ],
     exceptions: [
       ...agentFolders.flatMap((folder) => SHARED_BY_AGENTS.map((name) => join(folder, name))),
-      ...config.sandbox.allowRead.map((path) => resolveUserPath(path, project.root, env)),
+      ...allowedPaths(workspace, "allowRead"),
     ],
   };
 }

@@ -8,6 +8,8 @@ export interface PathRule {
   base: string;
   /** A `.gitignore` pattern that starts at `base`. Without one, the rule is about `base` itself. */
   pattern?: string;
+  /** Folders inside that the rule leaves alone. */
+  except?: readonly string[];
   /** Where the rule comes from, for the model to read. */
   source: string;
 }
@@ -42,13 +44,15 @@ export function matcherOf(rule: PathRule): (path: string) => boolean {
   const { base, pattern } = narrowed(rule);
   const bases = [...new Set([base, realPathOf(base)])];
   const patterns = pattern === undefined ? undefined : ignore({ allowRelativePaths: true }).add(pattern);
+  const spared = rule.except?.flatMap((path) => [path, realPathOf(path)]) ?? [];
   return (path) =>
-    bases.some((from) => isInside(from, path) && (patterns?.ignores(routeOf(from, path) || ".") ?? true));
+    bases.some((from) => isInside(from, path) && (patterns?.ignores(routeOf(from, path) || ".") ?? true)) &&
+    !spared.some((folder) => isInside(folder, path));
 }
 
 const routeOf = (from: string, path: string): string => relative(from, path).replaceAll(sep, "/");
 
-function entriesOf(folder: string): Dirent[] {
+export function entriesOf(folder: string): Dirent[] {
   try {
     return readdirSync(folder, { withFileTypes: true });
   } catch {

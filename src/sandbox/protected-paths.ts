@@ -1,11 +1,12 @@
 // The files that a host, Git, an editor or ctxkit runs or takes settings from. Code that could change one would have
 // its own program run outside the sandbox.
-import { lstatSync, readdirSync, statSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { builtFile } from "../base/build.ts";
 import { type Environment, resolveUserPath, userHome } from "../base/environment.ts";
-import { readIfPresent } from "../base/files.ts";
-import { search } from "./path-rules.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+import { isFile, isFolder, isLink } from "./path-kinds.ts";
+import { entriesOf, search } from "./path-rules.ts";
 
 export interface ProtectedPaths {
   /** May not be changed, if they exist. */
@@ -25,10 +26,8 @@ const NAMES = new Set([...RESERVED_NAMES, WATCHED_NAME, ...OTHER_NAMES, ...HOOK_
 const IN_HOME = [".gitconfig", ".config", ".local/bin", ".bash_login", ".zlogin", "Library/LaunchAgents"];
 const NESTED_DEPTH = 4;
 
-const isFolder = (path: string): boolean => statSync(path, { throwIfNoEntry: false })?.isDirectory() ?? false;
-const isLink = (path: string): boolean => lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink() ?? false;
-const childrenOf = (folder: string): string[] =>
-  isFolder(folder) ? readdirSync(folder).map((name) => join(folder, name)) : [];
+const isRepository = (path: string): boolean => isFolder(join(path, "refs"));
+const childrenOf = (folder: string): string[] => entriesOf(folder).map(({ name }) => join(folder, name));
 
 /** The values of a key in a Git config file, whatever their section. */
 function gitValues(config: string, key: string): string[] {
@@ -39,10 +38,9 @@ function gitValues(config: string, key: string): string[] {
 
 /** The rest of a repository stays writable, so that `git add` and `git commit` work. */
 function protectRepository(gitFolder: string, env: Environment, paths: ProtectedPaths): void {
-  const config = readIfPresent(join(gitFolder, "config"))?.toString() ?? "";
-  const submodules = search(join(gitFolder, "modules"), NESTED_DEPTH, (path, name) =>
-    name === "objects" || name === "refs" ? true : isFolder(join(path, "objects")),
-  ).paths.filter((path) => isFolder(join(path, "objects")));
+  const config = isFile(join(gitFolder, "config")) ? readFileSync(join(gitFolder, "config"), "utf8") : "";
+  // A submodule's name may hold slashes, so its repository can lie at any depth.
+  const submodules = search(join(gitFolder, "modules"), NESTED_DEPTH, isRepository).paths;
 
   for (const folder of [gitFolder, ...submodules]) {
     paths.reserved.push(join(folder, "hooks"));
@@ -58,14 +56,15 @@ function protectRepository(gitFolder: string, env: Environment, paths: Protected
   if (gitValues(config, "worktreeConfig").length > 0) paths.watched.push(join(gitFolder, "config.worktree"));
 }
 
-export function protectedPaths(projectRoot: string, env: Environment): ProtectedPaths {
+export function protectedPaths({ project: { root: projectRoot }, cwd, env }: Workspace): ProtectedPaths {
+  const startFolders = [...new Set([projectRoot, cwd])];
   const paths: ProtectedPaths = {
     existing: [builtFile(), process.execPath, ...IN_HOME.map((path) => join(userHome(env), path))],
-    reserved: RESERVED_NAMES.map((name) => join(projectRoot, name)),
-    watched: [join(projectRoot, WATCHED_NAME)],
+    reserved: startFolders.flatMap((folder) => RESERVED_NAMES.map((name) => join(folder, name))),
+    watched: startFolders.map((folder) => join(folder, WATCHED_NAME)),
   };
   const found = search(projectRoot, NESTED_DEPTH, (_, name) => NAMES.has(name)).paths;
-  const repositories = found.filter((path) => basename(path) === ".git" && isFolder(join(path, "refs")));
+  const repositories = found.filter((path) => basename(path) === ".git" && isRepository(path));
   for (const repository of repositories) protectRepository(repository, env, paths);
   paths.existing.push(...found.filter((path) => !repositories.includes(path)));
   if (!repositories.includes(join(projectRoot, ".git"))) paths.reserved.push(join(projectRoot, ".git"));

@@ -1,10 +1,11 @@
 import { type ChildProcess, execFile, spawn } from "node:child_process";
 import { once } from "node:events";
-import { closeSync, constants, openSync } from "node:fs";
+import { closeSync, constants, existsSync, openSync, readdirSync } from "node:fs";
 import { Socket } from "node:net";
 import { join } from "node:path";
 import type { Readable } from "node:stream";
 import { promisify } from "node:util";
+import { readIfPresent } from "../base/files.ts";
 import { OWN_PROCESS_GROUP } from "../base/process-tree.ts";
 import type { Launch } from "./launch.ts";
 
@@ -21,6 +22,8 @@ export interface SpawnRequest extends Launch {
   pipes: string[] | undefined;
 }
 
+const O_CLOEXEC = 0o2000000;
+
 /** What Node calls a pipe is a socket, and on Linux `echo failed > /dev/stderr` cannot open one. */
 export async function makePipes(mkfifo: string, folder: string): Promise<string[] | undefined> {
   const pipes = [join(folder, "stdout"), join(folder, "stderr")];
@@ -28,6 +31,15 @@ export async function makePipes(mkfifo: string, folder: string): Promise<string[
     () => pipes,
     () => undefined, // Not every file system has named pipes, and sockets do for all else.
   );
+}
+
+/** Descriptors that our own parent left open across `exec`. Node closes only the lowest, and a child gets the rest. */
+function leakedDescriptors(): number[] {
+  const isInheritable = (name: string): boolean => {
+    const flags = /^flags:\s*(\d+)/m.exec(readIfPresent(`/proc/self/fdinfo/${name}`)?.toString() ?? "")?.[1];
+    return flags !== undefined && (Number.parseInt(flags, 8) & O_CLOEXEC) === 0;
+  };
+  return existsSync("/proc/self/fdinfo") ? readdirSync("/proc/self/fdinfo").filter(isInheritable).map(Number) : [];
 }
 
 export async function spawnLaunch(request: SpawnRequest): Promise<Spawned> {
@@ -48,6 +60,10 @@ export async function spawnLaunch(request: SpawnRequest): Promise<Spawned> {
       ...(pipes?.map((pipe) => openForChild(pipe, constants.O_WRONLY)) ?? (["pipe", "pipe"] as const)),
       ...extraStdio.map((entry) => (typeof entry === "string" ? entry : openForChild(entry.file, constants.O_RDONLY))),
     ];
+    for (const descriptor of leakedDescriptors().filter((number) => number >= stdio.length)) {
+      while (stdio.length <= descriptor) stdio.push("ignore");
+      stdio[descriptor] = openForChild("/dev/null", constants.O_RDONLY);
+    }
     const child = spawn(program, args, { ...OWN_PROCESS_GROUP, cwd, env, stdio });
     await once(child, "spawn");
     request.onSpawn?.(child);

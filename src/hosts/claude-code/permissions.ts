@@ -1,19 +1,19 @@
 import { realpathSync } from "node:fs";
-import { isAbsolute, resolve } from "node:path";
-import { userHome } from "../../base/environment.ts";
+import { isAbsolute, join, resolve } from "node:path";
+import { resolveUserPath, userHome } from "../../base/environment.ts";
 import { isInside } from "../../base/files.ts";
 import { asArray, asObject } from "../../base/json.ts";
 import type { PathRule } from "../../sandbox/path-rules.ts";
 import type { CommandLine, SimpleCommand } from "../../shell/command-line.ts";
 import { invocationOf } from "../../shell/invocation.ts";
 import { attempt } from "../permissions/files.ts";
+import { globRule, sparing } from "../permissions/globs.ts";
 import { type CommandPolicy, judgeLine } from "../permissions/judge.ts";
 import type { HostPermissions, PermissionQuery, PermissionsReader } from "../permissions/rules.ts";
 import {
   commandRules,
   deniedDomains,
   parseToolRules,
-  pathRule,
   restrictedPaths,
   type ToolRule,
 } from "../permissions/tool-rules.ts";
@@ -41,16 +41,19 @@ function allowRules(layers: readonly SettingsLayer[], query: PermissionQuery): T
   return [...inScope("managed"), ...inScope("user"), ...(ofProject.length > 0 && isTrusted(query) ? ofProject : [])];
 }
 
-function pathsOf(layer: SettingsLayer, tools: string[], sandboxKey: string, query: PermissionQuery): PathRule[] {
+function pathsOfRules(layer: SettingsLayer, tools: string[], query: PermissionQuery): PathRule[] {
   const anchors = { home: userHome(query.env), settings: layer.anchor, cwd: startFolder(query) };
-  // In the `sandbox` section, unlike in a rule, one leading slash means an absolute path.
-  const ofSandbox = asArray(asObject(asObject(layer.values.sandbox).filesystem)[sandboxKey])
-    .filter((path) => typeof path === "string")
-    .map((path) => {
-      const specifier = /^(\/\/|~\/)/.test(path) ? path : `/${path.replace(/^\.\//, "")}`;
-      return pathRule(specifier, anchors, `sandbox.filesystem.${sandboxKey} in ${layer.file}`);
-    });
-  return [...restrictedPaths(rulesOf(layer, ["deny", "ask"]), tools, anchors), ...ofSandbox];
+  return restrictedPaths(rulesOf(layer, ["deny", "ask"]), tools, anchors);
+}
+
+/** Claude Code's own sandbox has lists of paths too. In these, unlike in a rule, one leading slash is the root. */
+function pathsOfSandbox(layers: readonly SettingsLayer[], key: string, { env }: PermissionQuery): PathRule[] {
+  if (!layers.some(({ values }) => asObject(values.sandbox).enabled === true)) return [];
+  return layers.flatMap(({ values, anchor, file }) =>
+    asArray(asObject(asObject(values.sandbox).filesystem)[key])
+      .filter((path) => typeof path === "string")
+      .map((path) => globRule(resolveUserPath(path, anchor, env), `sandbox.filesystem.${key} in ${file}`)),
+  );
 }
 
 /** One `cd` inside the project needs no approval, unless Git follows: another folder can hold other hooks. */
@@ -66,8 +69,15 @@ function read(query: PermissionQuery): HostPermissions {
   const problems: string[] = [];
   const layers = readLayers(query, problems);
   const mode = query.caller.permissionMode ?? "default";
-  const unreadable = layers.flatMap((layer) => pathsOf(layer, ["Read"], "denyRead", query));
-  const unwritable = layers.flatMap((layer) => pathsOf(layer, ["Edit", "Write"], "denyWrite", query));
+  const except = pathsOfSandbox(layers, "allowRead", query).map(({ base, pattern = "" }) => join(base, pattern));
+  const unreadable = [
+    ...layers.flatMap((layer) => pathsOfRules(layer, ["Read"], query)),
+    ...pathsOfSandbox(layers, "denyRead", query).map((rule) => sparing(rule, except)),
+  ];
+  const unwritable = [
+    ...layers.flatMap((layer) => pathsOfRules(layer, ["Edit", "Write"], query)),
+    ...pathsOfSandbox(layers, "denyWrite", query),
+  ];
 
   const meetsPathChecks = ({ words }: SimpleCommand): boolean => {
     const { program, args } = invocationOf(words);

@@ -8,9 +8,10 @@ import type { SimpleCommand } from "../../shell/command-line.ts";
 import { invocationOf } from "../../shell/invocation.ts";
 import { decodeText } from "../../text/decode.ts";
 import { attempt, filesIn, foldersDownTo } from "../permissions/files.ts";
+import { globRule } from "../permissions/globs.ts";
 import { type CommandRule, judgeLine } from "../permissions/judge.ts";
 import type { HostPermissions, PermissionQuery, PermissionsReader } from "../permissions/rules.ts";
-import { globRule, limitsOfProfile } from "./permission-profile.ts";
+import { limitsOfProfile } from "./permission-profile.ts";
 import { parseRulesFile, prefixRule } from "./permission-rules.ts";
 
 const POLICIES_THAT_RUN_UNLISTED_COMMANDS = new Set<unknown>(["never", "on-request", "on-failure"]);
@@ -81,10 +82,10 @@ function read({ env, cwd, projectRoot, caller }: PermissionQuery): HostPermissio
   const approvalPolicy = config.approval_policy ?? (trust === "untrusted" ? "untrusted" : "on-request");
   const runsUnlisted =
     caller.permissionMode === "bypassPermissions" || POLICIES_THAT_RUN_UNLISTED_COMMANDS.has(approvalPolicy);
-  const limits = limitsOfProfile(caller.permissionProfile ?? {}, cwd);
+  const limits = limitsOfProfile(caller.permissionProfile ?? {}, cwd, projectRoot);
   const deniedByAdmin = asArray(asObject(asObject(requirements.permissions).filesystem).deny_read)
     .filter((path) => typeof path === "string")
-    .map((path) => globRule(resolveUserPath(path, system, env), system, `deny_read in ${requirementsFile}`));
+    .map((path) => globRule(resolveUserPath(path, system, env), `deny_read in ${requirementsFile}`));
   const isSetReadOnly = config.sandbox_mode === "read-only" || config.default_permissions === ":read-only";
   return {
     judge: (line, syntax = "posix") =>

@@ -1,4 +1,4 @@
-import { readdirSync, statSync } from "node:fs";
+import { existsSync, readdirSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { messageOf } from "../../base/errors.ts";
 import { isInside } from "../../base/files.ts";
@@ -15,7 +15,7 @@ export function attempt<Value>(problems: string[], read: () => Value): Value | u
 
 /** The files of a folder that may not exist, in the order of their names. */
 export function filesIn(folder: string, extension: string): string[] {
-  if (!statSync(folder, { throwIfNoEntry: false })?.isDirectory()) return [];
+  if (!existsSync(folder)) return [];
   const names = readdirSync(folder).filter((name) => name.endsWith(extension));
   return names.sort().map((name) => join(folder, name));
 }

@@ -1,6 +1,5 @@
 // What a host's own permission settings say, in words that every host shares.
 import type { Environment } from "../../base/environment.ts";
-import type { JsonObject } from "../../base/json.ts";
 import type { PathRule } from "../../sandbox/path-rules.ts";
 import type { ShellSyntax } from "../../shell/command-line.ts";
 import type { Caller } from "../moment.ts";
@@ -28,7 +27,7 @@ export interface PermissionQuery {
   env: Environment;
   cwd: string;
   projectRoot: string;
-  caller: Caller & { permissionProfile?: JsonObject };
+  caller: Caller;
 }
 
 export interface PermissionsReader {

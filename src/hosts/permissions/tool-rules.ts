@@ -54,7 +54,7 @@ export function commandRules(rules: readonly ToolRule[], shellTool: string): Com
     }));
 }
 
-export function pathRule(specifier: string, anchors: PathAnchors, source: string): PathRule {
+function pathRule(specifier: string, anchors: PathAnchors, source: string): PathRule {
   const drive = process.platform === "win32" ? /^(?:\/\/([a-z])|([a-z]):)[\\/](.*)$/i.exec(specifier) : null;
   if (drive) return { base: `${drive[1] ?? drive[2]}:\\`, pattern: `/${drive[3]?.replaceAll("\\", "/")}`, source };
   if (specifier.startsWith("//")) return { base: parse(anchors.cwd).root, pattern: specifier.slice(1), source };

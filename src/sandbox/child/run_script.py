@@ -35,10 +35,10 @@ def run(path):
 
 
 def report(kind, error, frames):
-    """Prints a traceback without this file's frames."""
+    """Prints a traceback that starts at the script."""
     import traceback
 
-    while frames and frames.tb_frame.f_code.co_filename == __file__:
+    while frames and frames.tb_frame.f_code.co_filename != NAME:
         frames = frames.tb_next
     traceback.print_exception(kind, error, frames)
 

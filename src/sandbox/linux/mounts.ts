@@ -1,10 +1,11 @@
 // Turns zones into bubblewrap's mounts.
-import { existsSync, mkdirSync, readdirSync, statSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { existsSync, mkdirSync, writeFileSync } from "node:fs";
+import { dirname, extname, join } from "node:path";
 import { type Zone, zoneAt } from "../boundary.ts";
+import { CREDENTIALS } from "../hidden-paths.ts";
 import type { Lease } from "../lease.ts";
-
-const isFolder = (path: string): boolean => statSync(path, { throwIfNoEntry: false })?.isDirectory() ?? false;
+import { isFolder } from "../path-kinds.ts";
+import { entriesOf } from "../path-rules.ts";
 
 /**
  * Code could rename the folder around a protected path and make a new one in its place, but a mount point cannot be
@@ -30,15 +31,27 @@ function makeStub(lease: Lease): string {
   return stub;
 }
 
+/**
+ * Tools read their credential files unasked, and some stop at one that they may not open, so those look empty.
+ * A file that a rule hides must fail to open instead, or Git would commit it as emptied.
+ */
+function standIn(path: string, source: string | undefined, lease: Lease): string {
+  if (source !== CREDENTIALS) return "/dev/null";
+  const file = join(lease.folder, `empty${extname(path)}`);
+  writeFileSync(file, path.endsWith("settings.xml") ? "<settings/>" : "");
+  return file;
+}
+
 export function mountArguments(zones: readonly Zone[], lease: Lease): string[] {
   const stub = makeStub(lease);
   const mount = ({ path, access, source }: Zone): string[] => {
     if (access === "write") return ["--bind", path, path];
-    if (access === "none") return isFolder(path) ? ["--tmpfs", path] : ["--ro-bind", "/dev/null", path];
+    if (access === "none")
+      return isFolder(path) ? ["--tmpfs", path] : ["--ro-bind", standIn(path, source, lease), path];
     if (!existsSync(path)) lease.addPlaceholder(path);
     // Where we could not make the placeholder, code cannot make anything either.
     if (!existsSync(path)) return [];
-    const isPlaceholder = source !== undefined && isFolder(path) && readdirSync(path).length === 0;
+    const isPlaceholder = source !== undefined && isFolder(path) && entriesOf(path).length === 0;
     return ["--ro-bind", isPlaceholder ? stub : path, path];
   };
   const hiddenFolders = zones.filter(({ path, access }) => access === "none" && isFolder(path));

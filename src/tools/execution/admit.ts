@@ -1,7 +1,7 @@
 // What must hold before any code runs.
-import { statSync } from "node:fs";
 import { CtxkitError, usageError } from "../../base/errors.ts";
 import type { HostPermissions } from "../../hosts/permissions/rules.ts";
+import { isFolder } from "../../sandbox/path-kinds.ts";
 import { realPathOf } from "../../sandbox/path-rules.ts";
 import { findShell, LANGUAGES, type Language } from "../../sandbox/runtimes.ts";
 import type { Code } from "../../sandbox/script.ts";
@@ -29,7 +29,7 @@ export function languageNamed(name: string): Language {
 
 export async function workingFolder(cwd: string | undefined, { workspace, caller }: ToolCall): Promise<string> {
   const folder = cwd ? (await readAccess(workspace, caller)).resolve(cwd) : workspace.cwd;
-  if (statSync(folder, { throwIfNoEntry: false })?.isDirectory()) return realPathOf(folder);
+  if (isFolder(folder)) return realPathOf(folder);
   throw usageError(`${folder} is not a folder.`, "Nothing was run. Give another cwd.");
 }
 

@@ -33,6 +33,7 @@ const SHOWN_WHOLE_BYTES = 3000;
 /** The compressor holds its input several times over, and does not yield. */
 const MAX_ANALYSED_BYTES = 4 * 1024 * 1024;
 const EDGE_BYTES = 256 * 1024;
+const EDGES_SHOWN_BYTES = 2000;
 const MARKER_BYTES = 200;
 const NEWLINE = 0x0a;
 
@@ -56,7 +57,7 @@ function edges({ spool, start, end }: Output, newlines: number | undefined, maxB
   const head = cleanLines(decodeText(first).replace(/\n[^\n]*$/, ""));
   const tail = cleanLines(decodeText(last).replace(/^[^\n]*\n(?=.)/s, ""));
   const between = newlines === undefined ? 0 : newlines - head.length - tail.length;
-  const room = maxBytes - MARKER_BYTES;
+  const room = Math.min(maxBytes, EDGES_SHOWN_BYTES) - MARKER_BYTES;
   return [fitLines(head, room * 0.3), between > 0 ? gap(between) : "[…]", fitLines(tail, room * 0.7)].join("\n");
 }
 
@@ -72,7 +73,7 @@ async function digestOfEdges(output: Output, maxBytes: number, call: ToolCall): 
   const ref = await storePieces(countedPieces(), { source, sessionId: call.caller.sessionId }, call);
   const hidden = `${counted(newlines, "line")}, ${end - start} bytes, only both ends were read`;
   return {
-    text: `${edges(output, newlines, Math.min(maxBytes, SHOWN_WHOLE_BYTES))}\n${markerFor(hidden, ref, undefined)}`,
+    text: `${edges(output, newlines, maxBytes)}\n${markerFor(hidden, ref, undefined)}`,
     ref,
   };
 }
