@@ -7,7 +7,7 @@ import { itemBody } from "../../src/inspect/item-body.ts";
 import { requestDetail } from "../../src/inspect/request-detail.ts";
 import { summarise } from "../../src/inspect/summary.ts";
 import { newUser } from "../support/user.mjs";
-import { jsonLines, open, prose, startSession, usageOf } from "./transcripts.ts";
+import { jsonLines, open, startSession, usageOf } from "./transcripts.ts";
 
 const user = newUser();
 const previewsIn = (analysis, step, category) =>
@@ -133,28 +133,28 @@ test("a summary with no boundary row is a compaction", async () => {
   expect(previewsIn(analysis, 2, "user")).toEqual(["two"]);
 });
 
+const renamed = (rows, sessionId) => rows.map((row) => ({ ...row, sessionId }));
+
 test.each([
-  ["an old resume, which keeps the session id", (row) => row],
+  ["an old resume, which keeps the session id", (rows) => rows],
   [
-    "a fork, which rewrites it and drops the request rows",
-    (row, sessionId) => (row.type === "api-request" ? [] : { ...row, sessionId }),
+    "a fork, which rewrites it",
+    (rows, sessionId) => [{ type: "queue-operation", timestamp: "2026-11-19T00:00:00Z" }, ...renamed(rows, sessionId)],
   ],
+  ["a fork that copies only from the last compaction on", (rows, sessionId) => renamed(rows.slice(1), sessionId)],
 ])("%s, counts copied requests only once the original is gone", async (_, copyOf) => {
-  const original = startSession(user);
-  original.shape(prose(100), []);
+  const original = startSession(user, { time: Date.UTC(2025, 0) });
+  original.prompt("zero");
+  original.compact("Nothing yet.");
   exchange(original, "one");
   const copy = startSession(user);
-  writeFileSync(copy.file, jsonLines(original.rows.flatMap((row) => copyOf(row, copy.sessionId))));
+  writeFileSync(copy.file, jsonLines(copyOf(original.rows, copy.sessionId)));
   copy.prompt("two", { parentUuid: original.rows.at(-1).uuid });
-  copy.shape(prose(100), []);
   copy.reply({ say: "Two." });
   const { summary, analysis } = await open(user, copy.file);
   expect(usageOf(summary.requests)).toEqual(copy.sent);
-  expect(
-    contentsOf(analysis, 1)
-      .filter((item) => item.category === "user")
-      .map((item) => item.entry),
-  ).toEqual(["earlier", { turn: 1, step: 1 }]);
+  const prompts = contentsOf(analysis, 1).filter((item) => item.category === "user");
+  expect(prompts.map((item) => item.entry)).toEqual(["earlier", { turn: 1, step: 1 }]);
   expect((await open(user, original.file)).summary.steps).toBe(1);
   rmSync(original.file);
   expect((await open(user, copy.file)).summary.steps).toBe(2);
@@ -211,4 +211,19 @@ test("the cost that the host recorded beats the catalogue's", async () => {
   session.prompt("Go");
   session.row("assistant", { ...replyRow("m", { input_tokens: 1000, output_tokens: 5 }, say("Gone")), costUSD: 0.25 });
   expect((await open(user, session.file)).summary.usage.total.costUsd).toBe(0.25);
+});
+
+test("a model that a reply consulted is an auxiliary call, counted once", async () => {
+  const session = startSession(user);
+  const iterations = [
+    { type: "message", input_tokens: 10, output_tokens: 5 },
+    { type: "advisor_message", model: "claude-opus-4-5", input_tokens: 700, output_tokens: 90 },
+  ];
+  for (const text of ["One", "Two"])
+    session.row("assistant", replyRow("consulting", { input_tokens: 10, output_tokens: 5, iterations }, say(text)));
+  const { auxiliary, usage } = (await open(user, session.file)).summary;
+  expect([auxiliary, usage.total]).toMatchObject([
+    [{ purpose: "advisor", model: "claude-opus-4-5" }],
+    { inputTokens: 710, outputTokens: 95 },
+  ]);
 });

@@ -1,19 +1,26 @@
 import { asObject, asString, isObject, type JsonObject } from "../../../base/json.ts";
-import { type ContextEvent, type Item, type ModelRequest, type Timeline, textOf } from "../../../inspect/timeline.ts";
+import {
+  type AuxiliaryCall,
+  type ContextEvent,
+  type Item,
+  type ModelRequest,
+  type Timeline,
+  textOf,
+} from "../../../inspect/timeline.ts";
 import { SUMMARY_LABEL, TimelineBuilder } from "../../../inspect/timeline-builder.ts";
 import { asCount, asStrings, asTime } from "../../sessions/json.ts";
 import type { Line } from "../../sessions/json-lines.ts";
 import { Branches } from "./branches.ts";
 import { COMMAND_LABEL, type Piece, piecesOf, textOfPiece } from "./pieces.ts";
 import { Shapes } from "./shapes.ts";
-import { fullerUsage, usageOf } from "./usage.ts";
+import { advisorCalls, fullerUsage, usageOf } from "./usage.ts";
 
 /** The host's own error messages are written as replies from this model. They were never sent or paid for. */
 const SYNTHETIC_MODEL = "<synthetic>";
 const CLEARED_RESULT = "[Old tool result content cleared]";
 
 /** Says whether a reply was paid for in another file, and only copied into this one. */
-export type CopyTest = (row: JsonObject, hasLostItsRequest: boolean) => boolean;
+export type CopyTest = (row: JsonObject) => boolean;
 
 interface Reply {
   /** Undefined for a copy. */
@@ -23,6 +30,8 @@ interface Reply {
 
 /** The rows of one agent, main or sub, as a timeline. */
 export class Conversation {
+  /** By the index of the request that made them. */
+  readonly advisorCalls = new Map<number, AuxiliaryCall[]>();
   readonly #builder = new TimelineBuilder();
   readonly #branches = new Branches(this.#builder);
   readonly #shapes = new Shapes(this.#builder);
@@ -81,6 +90,8 @@ export class Conversation {
     if (request) {
       request.usage = fullerUsage(request.usage, usageOf(message));
       if (typeof row.costUSD === "number") request.costUsd = row.costUSD;
+      const advice = advisorCalls(message, this.time);
+      if (advice.length > 0) this.advisorCalls.set(request.index, advice);
     }
     if (this.hasRow(row.uuid)) return;
     const earlierRows = [...items];
@@ -94,8 +105,7 @@ export class Conversation {
 
   #startReply(row: JsonObject, message: JsonObject): Reply {
     this.#messageIds.add(message.id);
-    const hasLostItsRequest = row.requestRef !== undefined && !this.#shapes.hasRequest(row.requestRef);
-    if (this.timeline.requests.length === 0 && this.#isCopy(row, hasLostItsRequest)) {
+    if (this.timeline.requests.length === 0 && this.#isCopy(row)) {
       this.#builder.markEarlier();
       return { request: undefined, items: [] };
     }

@@ -1,34 +1,79 @@
-// A fork, and a resume in older versions, starts a new file with a copy of the old one's rows, usage included.
+// A fork, and a resume in older versions, starts a new file with a copy of the old one's rows, usage included. Many
+// versions rewrite the session id as they copy, so the only sure sign is the same reply in an older file.
 import { basename, dirname, join } from "node:path";
-import { asObject, asString } from "../../../base/json.ts";
-import { statOf } from "../../sessions/files.ts";
-import { peekStart } from "../../sessions/json-lines.ts";
+import { asObject, asString, type JsonObject } from "../../../base/json.ts";
+import { readBytes, statOf } from "../../sessions/files.ts";
+import { asTime } from "../../sessions/json.ts";
+import { JsonLinesFile, peekStart } from "../../sessions/json-lines.ts";
 import type { CopyTest } from "./conversation.ts";
 import { EXTENSION, transcriptsIn } from "./layout.ts";
 
 /** The host names a file by its session's id. One with another name is a user's own copy, and stands alone. */
-const HOST_FILE_NAME = /^[0-9a-f-]{36}$/i;
+const HOST_FILE_NAME = /^[0-9a-f-]{36}\.jsonl$/i;
+const SEARCH_BYTES = 1 << 20;
+/** A file's time and its rows' may come from different clocks. */
+const CLOCK_SLACK_MS = 60_000;
 
 /**
  * A copied reply is counted in the file that it came from. If that file is gone, the copy is the only record of the
  * request, and is counted here.
  */
 export function copiedFromSibling(path: string): CopyTest {
-  const ownId = basename(path, EXTENSION);
-  if (!HOST_FILE_NAME.test(ownId)) return () => false;
-  let hasTwin: boolean | undefined;
-  return (row, hasLostItsRequest) => {
-    const origin = asString(asObject(row.forkedFrom).sessionId) ?? asString(row.sessionId) ?? ownId;
-    if (origin !== ownId) return statOf(join(dirname(path), `${basename(origin)}${EXTENSION}`)) !== undefined;
-    if (!hasLostItsRequest) return false;
-    // Today's forks rewrite the session id in the rows that they copy, so only the rows' own ids show the origin.
-    hasTwin ??= opensLikeAnother(path);
-    return hasTwin;
+  if (!HOST_FILE_NAME.test(basename(path))) return () => false;
+  const paidElsewhere = new Set<string>();
+  const read = new Set<string>();
+  return (row) => {
+    const origin = originOf(row, path);
+    if (origin !== path && statOf(origin)) return true;
+    const id = asString(asObject(row.message).id);
+    if (!id) return false;
+    if (paidElsewhere.has(identityOf(row))) return true;
+    for (const file of olderSiblings(path, asTime(row.timestamp) ?? 0)) {
+      if (read.has(file) || !holdsText(file, id)) continue;
+      read.add(file);
+      addOwnReplies(file, paidElsewhere);
+    }
+    return paidElsewhere.has(identityOf(row));
   };
 }
 
-function opensLikeAnother(path: string): boolean {
-  const firstRowOf = (file: string): string | undefined => peekStart(file, (row) => asString(row.uuid));
-  const first = firstRowOf(path);
-  return transcriptsIn(dirname(path)).some((file) => basename(file) !== basename(path) && firstRowOf(file) === first);
+/** Some gateways give the same message id in every session, but only a copy has the same time too. */
+function identityOf(row: JsonObject): string {
+  return `${asObject(row.message).id} ${row.timestamp}`;
+}
+
+/** The file that a row says it belongs to. */
+function originOf(row: JsonObject, path: string): string {
+  const sessionId = asString(asObject(row.forkedFrom).sessionId) ?? asString(row.sessionId);
+  return sessionId === undefined ? path : join(dirname(path), `${basename(sessionId)}${EXTENSION}`);
+}
+
+/** The sessions that began before this one, and were still being written at `time`. */
+function olderSiblings(path: string, time: number): string[] {
+  const startOf = (file: string): number => peekStart(file, (row) => asTime(row.timestamp)) ?? Infinity;
+  const birthOf = (file: string): number => statOf(file)?.birthtimeMs ?? Infinity;
+  const start = startOf(path);
+  return transcriptsIn(dirname(path)).filter((file) => {
+    if (!HOST_FILE_NAME.test(basename(file)) || (statOf(file)?.mtimeMs ?? 0) < time - CLOCK_SLACK_MS) return false;
+    return (startOf(file) - start || birthOf(file) - birthOf(path)) < 0;
+  });
+}
+
+/** Far cheaper than parsing a file that merely ran at the same time. */
+function holdsText(file: string, text: string): boolean {
+  for (let offset = 0; ; offset += SEARCH_BYTES) {
+    const bytes = readBytes(file, offset, SEARCH_BYTES + Buffer.byteLength(text));
+    if (bytes.includes(text)) return true;
+    if (bytes.length <= SEARCH_BYTES) return false;
+  }
+}
+
+function addOwnReplies(file: string, ids: Set<string>): void {
+  try {
+    new JsonLinesFile(file).readNew((row) => {
+      if (row.type === "assistant" && originOf(row, file) === file) ids.add(identityOf(row));
+    });
+  } catch {
+    // It has just been deleted, which leaves the copy as the only record.
+  }
 }

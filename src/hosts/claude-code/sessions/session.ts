@@ -67,8 +67,11 @@ export class ClaudeSession implements OpenSession {
     const { subagents, auxiliary, requests } = this.timeline;
     subagents.length = 0;
     auxiliary.length = 0;
+    for (const { parser } of [this.#main, ...[...this.#agents.values()].map((agent) => agent.file)]) {
+      auxiliary.push(...[...parser.main.advisorCalls.values()].flat());
+    }
     for (const agent of this.#everyAgent()) {
-      const purpose = CHORES.find(([prefix]) => agent.id.startsWith(prefix))?.[1];
+      const purpose = choreOf(agent);
       if (!purpose) subagents.push(agent);
       else
         auxiliary.push(
@@ -95,4 +98,10 @@ export class ClaudeSession implements OpenSession {
     const startOf = (agent: Subagent): number => agent.timeline.requests[0]?.time ?? Number.MAX_SAFE_INTEGER;
     return [...agents.values()].sort((a, b) => startOf(a) - startOf(b));
   }
+}
+
+function choreOf({ id, timeline }: Subagent): string | undefined {
+  // Versions around 2.0 fill the cache at start-up by giving each kind of agent this prompt.
+  if (timeline.items[0]?.preview === "Warmup") return "warmup";
+  return CHORES.find(([prefix]) => id.startsWith(prefix))?.[1];
 }

@@ -16,7 +16,6 @@ const BILLING_HEADER = "x-anthropic-billing-header";
 export class Shapes {
   readonly #builder: TimelineBuilder;
   readonly #byHash = new Map<unknown, Shape>();
-  /** Requests that have been sent and not yet answered. */
   readonly #byRequest = new Map<unknown, Shape | undefined>();
   /** For each deferred tool, the results that loaded it. It stays loaded while one is in the context. */
   readonly #loadedBy = new Map<string, number[]>();
@@ -56,11 +55,6 @@ export class Shapes {
 
   noteLoaded(toolName: string, resultItem: number): void {
     this.#loadedBy.set(toolName, [...(this.#loadedBy.get(toolName) ?? []), resultItem]);
-  }
-
-  /** Whether this file holds the request that a reply refers to. A fork's copied replies have lost theirs. */
-  hasRequest(requestRef: unknown): boolean {
-    return this.#byRequest.has(requestRef);
   }
 
   /** Brings the context's standing parts up to date for a request. */

@@ -40,11 +40,13 @@ export class Transcript implements RecordParser {
   readonly inlineAgents = new Map<string, { conversation: Conversation; callId: string | undefined }>();
   /** The host's running totals, and the time that they were written. */
   costState: { row: JsonObject; time: number | undefined } | undefined;
+  readonly #isCopy: CopyTest;
   readonly #isAgentFile: boolean;
   readonly #agentOfRow = new Map<unknown, string>();
   #hasCustomTitle = false;
 
   constructor(path: string, isCopy: CopyTest) {
+    this.#isCopy = isCopy;
     this.main = new Conversation(isCopy);
     this.#isAgentFile = isAgentFile(basename(path));
   }
@@ -81,7 +83,9 @@ export class Transcript implements RecordParser {
   }
 
   #agent(id: string, callId?: string): Conversation {
-    const agent = this.inlineAgents.get(id) ?? { conversation: new Conversation(copiedFrom(this.main)), callId };
+    const isCopy: CopyTest = (row) =>
+      copiedFrom(this.main)(row) || (this.timeline.requests.length === 0 && this.#isCopy(row));
+    const agent = this.inlineAgents.get(id) ?? { conversation: new Conversation(isCopy), callId };
     this.inlineAgents.set(id, agent);
     return agent.conversation;
   }

@@ -1,6 +1,6 @@
-import { asObject, type JsonObject } from "../../../base/json.ts";
+import { asObject, asString, type JsonObject } from "../../../base/json.ts";
 import type { AuxiliaryCall, ModelCall, Usage } from "../../../inspect/timeline.ts";
-import { asCount } from "../../sessions/json.ts";
+import { asCount, asObjects } from "../../sessions/json.ts";
 
 /** Undefined where there are no figures, or only zeros, as from a gateway that reports none. */
 export function usageOf(message: JsonObject): Usage | undefined {
@@ -19,6 +19,13 @@ export function usageOf(message: JsonObject): Usage | undefined {
     longCacheWriteTokens: asCount(asObject(usage.cache_creation).ephemeral_1h_input_tokens),
     reasoningTokens: asCount(asObject(usage.output_tokens_details).thinking_tokens),
   };
+}
+
+/** A reply may have consulted another model at the provider, whose tokens are not in the reply's own figures. */
+export function advisorCalls(message: JsonObject, time: number | undefined): AuxiliaryCall[] {
+  return asObjects(asObject(message.usage).iterations)
+    .filter((iteration) => iteration.type === "advisor_message")
+    .map((usage) => ({ purpose: "advisor", model: asString(usage.model) ?? "", time, usage: usageOf({ usage }) }));
 }
 
 /** Every row of a reply has its usage as of that moment, so the fullest is the final one. */
