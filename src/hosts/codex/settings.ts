@@ -39,14 +39,17 @@ function uninstall(site: Site): void {
   site.draft.write(skillFile(folder(site)), undefined);
 }
 
-function install(site: Site, { features, launcher, skill }: Installation): string[] {
-  const trust = tr(
+function trustNeeded(): string {
+  return tr(
     "Open /hooks in Codex and trust ctxkit's hooks: until then, Codex skips them silently.",
     "请在 Codex 中打开 /hooks 并信任 ctxkit 的钩子，否则 Codex 会静默跳过它们。",
   );
+}
+
+function install(site: Site, { features, launcher, skill }: Installation): string[] {
   if (enabledPlugin(site)) {
     uninstall(site);
-    return [pluginIsPresent(), trust];
+    return [pluginIsPresent(), trustNeeded()];
   }
   const hooks = hooksFor(features, shellLine(withArgs(launcher, "hook", "codex"), site.platform));
   config(site).merge(SERVER, {
@@ -56,7 +59,7 @@ function install(site: Site, { features, launcher, skill }: Installation): strin
   });
   keepHooks(hooksFile(site), hooks);
   site.draft.write(skillFile(folder(site)), skill);
-  return Object.keys(hooks).length > 0 ? [trust] : [];
+  return Object.keys(hooks).length > 0 ? [trustNeeded()] : [];
 }
 
 function pluginRegistration(site: Site, id: string): Registration {
@@ -86,6 +89,7 @@ export const settings: HostSettings = {
       ...(plugin ? [pluginRegistration(site, plugin)] : []),
     ];
   },
+  ifHooksAreSilent: trustNeeded,
   removePlugin: "codex plugin remove ctxkit@ctxkit",
   servers: { tables, ...ENABLED_FLAG },
   compression: () =>

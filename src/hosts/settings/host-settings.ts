@@ -73,6 +73,8 @@ export interface HostSettings {
   registrations(site: Site): Registration[];
   /** The command that removes the marketplace's plugin. */
   removePlugin?: string;
+  /** What the user must do, if the host runs no hook until they have. */
+  ifHooksAreSilent?(): string;
   /** Lets these of our tools run with no prompt, and no others. Absent where the host needs no rule. */
   allowTools?(site: Site, tools: readonly string[]): void;
   servers?: ServerSettings;

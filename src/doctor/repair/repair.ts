@@ -1,0 +1,105 @@
+// Replaces a damaged store with a new one that holds whatever could be read. The damaged file is never written to.
+import {
+  closeSync,
+  copyFileSync,
+  existsSync,
+  mkdtempSync,
+  openSync,
+  readSync,
+  renameSync,
+  rmSync,
+  statSync,
+  truncateSync,
+} from "node:fs";
+import { dirname, join } from "node:path";
+import { codeOf } from "../../base/errors.ts";
+import { tr } from "../../base/language.ts";
+import { connect } from "../../store/driver.ts";
+import { explainStoreError } from "../../store/failures.ts";
+import { openStore } from "../../store/open.ts";
+import { STORES, type StoreName } from "../../store/stores.ts";
+import { transaction } from "../../store/transaction.ts";
+import type { Workspace } from "../../workspace/workspace.ts";
+import { examineStore, STORE_NAMES } from "../checks/stores.ts";
+import { type Finding, failureFrom, warning } from "../finding.ts";
+import { copyRows, type Table } from "./copy-rows.ts";
+import { MENDERS } from "./mend.ts";
+
+const SIDE_FILES = ["-wal", "-shm"];
+const OUR_TABLES = "SELECT name, wr FROM pragma_table_list WHERE type = 'table' AND name NOT LIKE 'sqlite_%'";
+
+function isDamaged(file: string, name: StoreName): boolean {
+  try {
+    if (existsSync(file)) examineStore(file, name);
+    return false;
+  } catch (error) {
+    return codeOf(error) === "STORE_DAMAGED";
+  }
+}
+
+/** SQLite refuses a file that is shorter than its header says. With zeros for the lost end, it reads the rest. */
+function padToDeclaredSize(file: string): void {
+  const header = Buffer.alloc(32);
+  const descriptor = openSync(file, "r");
+  readSync(descriptor, header);
+  closeSync(descriptor);
+  const declaredBytes = header.readUInt16BE(16) * header.readUInt32BE(28);
+  const isPlausible = header.toString("latin1", 0, 15) === "SQLite format 3" && declaredBytes < 2 ** 34;
+  if (isPlausible && declaredBytes > statSync(file).size) truncateSync(file, declaredBytes);
+}
+
+function salvage(damagedCopy: string, freshFile: string, name: StoreName): { rows: number; incomplete: string[] } {
+  padToDeclaredSize(damagedCopy);
+  const damaged = connect(damagedCopy);
+  const fresh = openStore(freshFile, STORES[name], 0);
+  try {
+    fresh.exec("PRAGMA foreign_keys = OFF");
+    return transaction(fresh, () => {
+      const tables = fresh.prepare<Table>(OUR_TABLES).all();
+      const copies = tables.map((table) => ({ ...table, ...copyRows(damaged, fresh, table) }));
+      MENDERS[name](fresh);
+      return {
+        rows: copies.reduce((sum, { rows }) => sum + rows, 0),
+        incomplete: copies.flatMap((copy) => (copy.isWhole ? [] : [copy.name])).sort(),
+      };
+    });
+  } finally {
+    damaged.close();
+    fresh.close();
+  }
+}
+
+function repairStore(file: string, name: StoreName): Finding {
+  const scratch = mkdtempSync(join(dirname(file), "repair-"));
+  const [damagedCopy, freshFile] = [join(scratch, "damaged"), join(scratch, "fresh")];
+  const keptAs = `${file}.damaged-${new Date().toISOString().replace(/\D/g, "")}`;
+  try {
+    for (const suffix of ["", "-wal"]) if (existsSync(file + suffix)) copyFileSync(file + suffix, damagedCopy + suffix);
+    const { rows, incomplete } = salvage(damagedCopy, freshFile, name);
+    for (const suffix of ["", ...SIDE_FILES]) if (existsSync(file + suffix)) renameSync(file + suffix, keptAs + suffix);
+    renameSync(freshFile, file);
+    const lost = incomplete.join(", ");
+    return warning(
+      "repair",
+      tr(
+        `${name} was rebuilt with ${rows} rows. ${lost ? `Rows may be lost from: ${lost}.` : "Every table was read whole."} The damaged file is kept as ${keptAs}`,
+        `${name} 已重建，恢复 ${rows} 行。${lost ? `以下表可能有数据丢失：${lost}。` : "所有表均已完整读出。"}损坏的文件保留为 ${keptAs}`,
+      ),
+      tr("Restart running sessions, which still have the old file open.", "请重启运行中的会话，它们仍在使用旧文件。"),
+    );
+  } finally {
+    rmSync(scratch, { recursive: true, force: true });
+  }
+}
+
+/** Repairs each store that is damaged. One that is locked, unwritable or too new is left alone. */
+export function repairStores(workspace: Workspace): Finding[] {
+  return STORE_NAMES.filter((name) => isDamaged(workspace.storeFile(name), name)).map((name) => {
+    const file = workspace.storeFile(name);
+    try {
+      return repairStore(file, name);
+    } catch (error) {
+      return failureFrom("repair", explainStoreError(error, file));
+    }
+  });
+}
