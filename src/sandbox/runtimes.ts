@@ -19,7 +19,7 @@ export interface System {
   exists(path: string): boolean;
 }
 
-export function thisSystem(env: Environment): System {
+function thisSystem(env: Environment): System {
   return { platform: process.platform, find: (name) => findProgram(name, env), exists: existsSync };
 }
 

@@ -92,6 +92,15 @@ test("an organisation's settings can deny, and can set the user's allow rules as
   expect(["make", "npm test", "curl x"].map((line) => judge(line).verdict)).toEqual(["allow", "unknown", "deny"]);
 });
 
+test("nothing is certain while some commands are excluded from the host's sandbox", async () => {
+  const user = newUser();
+  user.write("~/.claude/settings.json", {
+    ...settings({ allow: ["Bash"] }),
+    sandbox: { enabled: true, excludedCommands: ["make"] },
+  });
+  expect(await verdict("make", user)).toBe("unknown");
+});
+
 test("a worktree is bound by its main checkout's local settings", async () => {
   const user = newUser();
   user.write(".claude/settings.local.json", settings({ deny: ["Bash(make)"] }));

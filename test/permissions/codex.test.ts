@@ -73,7 +73,7 @@ test("a broken config is named without being quoted", async () => {
 test("the profile sent with a call overrules the configured sandbox mode, and names paths", async () => {
   const user = newUser();
   user.write("~/.codex/config.toml", 'sandbox_mode = "read-only"');
-  expect((await permissionsOf("codex", user)).isReadOnly).toBe(true);
+  expect((await permissionsOf("codex", user, { permissionProfile: {} })).isReadOnly).toBe(true);
 
   const entries = [
     { access: "read", path: { type: "special", value: { kind: "root" } } },

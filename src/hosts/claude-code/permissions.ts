@@ -46,9 +46,20 @@ function pathsOfRules(layer: SettingsLayer, tools: string[], query: PermissionQu
   return restrictedPaths(rulesOf(layer, ["deny", "ask"]), tools, anchors);
 }
 
+function isSandboxed(layers: readonly SettingsLayer[]): boolean {
+  return layers.some(({ values }) => asObject(values.sandbox).enabled === true);
+}
+
+/** Then a line's spelling decides on which side of Claude Code's sandbox it runs. */
+function hasUnsandboxedCommands(layers: readonly SettingsLayer[]): boolean {
+  return (
+    isSandboxed(layers) && layers.some(({ values }) => asArray(asObject(values.sandbox).excludedCommands).length > 0)
+  );
+}
+
 /** Claude Code's own sandbox has lists of paths too. In these, unlike in a rule, one leading slash is the root. */
 function pathsOfSandbox(layers: readonly SettingsLayer[], key: string, { env }: PermissionQuery): PathRule[] {
-  if (!layers.some(({ values }) => asObject(values.sandbox).enabled === true)) return [];
+  if (!isSandboxed(layers)) return [];
   return layers.flatMap(({ values, anchor, file }) =>
     asArray(asObject(asObject(values.sandbox).filesystem)[key])
       .filter((path) => typeof path === "string")
@@ -91,7 +102,10 @@ function read(query: PermissionQuery): HostPermissions {
     ),
     runsUnprompted: (command, line) => mode === "bypassPermissions" || isHarmlessCd(command, line, query),
     isInDoubt: ({ commands }) =>
-      problems.length > 0 || !MODES_THAT_FOLLOW_RULES.has(mode) || commands.some(meetsPathChecks),
+      problems.length > 0 ||
+      hasUnsandboxedCommands(layers) ||
+      !MODES_THAT_FOLLOW_RULES.has(mode) ||
+      commands.some(meetsPathChecks),
   });
   return {
     judge: (line, syntax = "posix") => judgeLine(line, syntax, policy(syntax === "posix" ? "Bash" : "PowerShell")),

@@ -97,7 +97,8 @@ function read({ env, cwd, projectRoot, caller }: PermissionQuery): HostPermissio
     unreadable: [...limits.unreadable, ...deniedByAdmin],
     unwritable: limits.unwritable,
     deniedDomains: [],
-    isReadOnly: caller.permissionMode === "read-only" || (caller.permissionProfile ? limits.isReadOnly : isSetReadOnly),
+    isReadOnly:
+      caller.permissionMode === "read-only" || (caller.permissionProfile?.type ? limits.isReadOnly : isSetReadOnly),
     problems,
   };
 }
