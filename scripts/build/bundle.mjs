@@ -17,8 +17,7 @@ export async function bundleForNode(input, chunkFolder) {
       alias: { "@modelcontextprotocol/server/_shims": join(root, "scripts/build/mcp-shims.mjs") },
     },
     transform: { target: "node20", define: buildConstants('__dirname + "/.."') },
-    // unpdf tries import.meta.resolve inside a try block, and does without it.
-    checks: { pluginTimings: false, emptyImportMeta: false },
+    checks: { pluginTimings: false },
     output: {
       dir: dist,
       format: "cjs",
