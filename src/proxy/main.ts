@@ -45,12 +45,13 @@ function createEditor({ server, hiddenTools, openWorkspace }: ProxyOptions): Edi
   }
 }
 
-async function connect({ target }: ProxyOptions, listener: UpstreamListener): Promise<Upstream> {
+async function connect({ target, openWorkspace }: ProxyOptions, listener: UpstreamListener): Promise<Upstream> {
   if ("command" in target) return startServer(target.command, process.env, listener);
-  const [{ HttpUpstream }, { EnvHttpProxyAgent }] = await Promise.all([import("./http-upstream.ts"), import("undici")]);
-  const noProxy = `localhost,127.0.0.1,[::1],${process.env.no_proxy ?? process.env.NO_PROXY ?? ""}`;
-  // A tool may work for a long time in silence. Only the client decides when to give up.
-  const dispatcher = new EnvHttpProxyAgent({ noProxy, headersTimeout: 0, bodyTimeout: 0 });
+  const [{ HttpUpstream }, { dispatcherFor }] = await Promise.all([
+    import("./http-upstream.ts"),
+    import("./dispatcher.ts"),
+  ]);
+  const dispatcher = dispatcherFor(target.url, openWorkspace(process.cwd()));
   return new HttpUpstream({ ...target, dispatcher }, listener);
 }
 

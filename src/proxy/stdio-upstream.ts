@@ -1,8 +1,10 @@
 import { type ChildProcess, spawn } from "node:child_process";
+import { once } from "node:events";
 import { setTimeout as pause } from "node:timers/promises";
 import type { Environment } from "../base/environment.ts";
 import { codeOf, describeError, messageOf } from "../base/errors.ts";
 import { tr } from "../base/language.ts";
+import { endProcessTree, OWN_PROCESS_GROUP } from "../base/process-tree.ts";
 import { findProgram, programNotFound, startProgram, withCompletePath } from "../base/programs.ts";
 import { readLines } from "./framing.ts";
 import type { Upstream, UpstreamListener } from "./upstream.ts";
@@ -22,21 +24,24 @@ function serverEnvironment(env: Environment): Environment {
 }
 
 /**
- * Has the server and all that it started end when the returned function is called. On POSIX a shell does it, on
+ * Has the server and all that it started end when the returned function is called. On POSIX a shell does it, at
  * the end of a pipe from this process, so it happens even if the proxy is killed outright.
  */
-function tieToProxy({ pid }: ChildProcess): () => Promise<unknown> {
-  const ended = (helper: ChildProcess): Promise<unknown> =>
-    new Promise((done) => helper.on("exit", done).on("error", done));
-  if (pid === undefined) return async () => undefined;
-  if (isWindows) return () => ended(spawn("taskkill", ["/pid", String(pid), "/t", "/f"], { windowsHide: true }));
+function tieToProxy(server: ChildProcess): () => Promise<unknown> {
+  const { pid } = server;
+  if (isWindows || pid === undefined) {
+    return async () => {
+      endProcessTree(server);
+      if (pid !== undefined && server.exitCode === null) await Promise.race([once(server, "exit"), pause(GRACE_MS)]);
+    };
+  }
   const script = `read _; kill -s TERM -- -${pid} && sleep ${GRACE_MS / 1000} && kill -s KILL -- -${pid}`;
   const watchdog = spawn("/bin/sh", ["-c", script], {
     detached: true,
     stdio: ["pipe", "ignore", "ignore"],
     env: { PATH: "/usr/bin:/bin" },
   });
-  const finished = ended(watchdog);
+  const finished = new Promise((done) => watchdog.on("exit", done).on("error", done));
   return () => {
     watchdog.stdin.destroy();
     return finished;
@@ -49,10 +54,9 @@ export function startServer(command: readonly string[], env: Environment, listen
   const server = startProgram(name, args, {
     env: serverEnvironment(env),
     stdio: ["pipe", "pipe", "inherit"],
-    detached: !isWindows,
+    ...OWN_PROCESS_GROUP,
   });
   const endTree = tieToProxy(server);
-  let isRunning = true;
 
   const ended = new Promise<[reason: string, exitCode: number]>((settle) => {
     server.on("error", (error) => {
@@ -63,7 +67,6 @@ export function startServer(command: readonly string[], env: Environment, listen
       settle([codeOf(error) === "ENOENT" ? describeError(programNotFound(name)) : cannotStart, 1]);
     });
     server.on("exit", (code, signal) => {
-      isRunning = false;
       const reason = tr(
         `The server "${name}" exited with ${code ?? signal}.`,
         `服务器“${name}”已退出（${code ?? signal}）。`,
@@ -82,8 +85,7 @@ export function startServer(command: readonly string[], env: Environment, listen
     async close() {
       server.stdin?.end();
       await Promise.race([ended, pause(GRACE_MS)]);
-      // Windows reuses a process id at once, and cannot find the children of one that has gone.
-      if (isRunning || !isWindows) await endTree();
+      await endTree();
     },
   };
 }
