@@ -1,9 +1,12 @@
 // The compressor with its side effects: every door that shows a digest gets it here.
+import { codeOf } from "../base/errors.ts";
 import { refOf } from "../originals/ref.ts";
 import { saveOriginal } from "../originals/save.ts";
-import { recordSaving } from "../originals/savings.ts";
+import { recordSaving, type Saving } from "../originals/savings.ts";
+import { spoolOriginal } from "../originals/spool.ts";
 import { invocationOf } from "../shell/invocation.ts";
 import { parseCommandLine } from "../shell/parse.ts";
+import { explainStoreError } from "../store/failures.ts";
 import { decodeText, detectEncoding } from "../text/decode.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import type { Call } from "./call.ts";
@@ -19,10 +22,14 @@ export interface ShortenRequest {
   sessionId?: string;
   /** A hard limit for the digest, of 500 or more. Longer text gets a digest whatever its intent. */
   maxBytes?: number;
+  /** Like `maxBytes`, but only for output that gets a digest anyway. */
+  fitBytes?: number;
   /** The name to file the saving under, and the original too if there is no `call`. */
   tool?: string;
   /** How much of the output the host would have shown. By default, all of it. */
   wouldShowBytes?: number;
+  /** For a process inside a host's sandbox: if the store is unwritable, leave the original for a hook to store. */
+  maySpool?: boolean;
 }
 
 export interface Shortened {
@@ -45,20 +52,39 @@ function toolOf(call: Call | undefined): string {
   return programs.find((program) => !["cd", "export", "echo", "source", "."].includes(program)) ?? "shell";
 }
 
+async function digestOf(workspace: Workspace, request: ShortenRequest): Promise<Shortened | undefined> {
+  const { output, call, maxBytes, fitBytes = Infinity } = request;
+  const bytes = Buffer.byteLength(output);
+  const original = bytes < SMALLEST_SHORTENED_BYTES || bytes > LARGEST_SHORTENED_BYTES ? undefined : textOf(output);
+  if (original === undefined) return undefined;
+  const asked = { text: original, call, ref: refOf(output), profiles: await loadProfiles(workspace) };
+  const digest = compress({ ...asked, maxBytes });
+  const text = digest && Buffer.byteLength(digest) > fitBytes ? compress({ ...asked, maxBytes: fitBytes }) : digest;
+  return text === undefined ? undefined : { text, ref: asked.ref };
+}
+
+function savingOf(request: ShortenRequest, { text, ref }: Shortened): Saving {
+  const { call, output, sessionId, tool = toolOf(call), wouldShowBytes = Buffer.byteLength(output) } = request;
+  return { tool, wouldShowBytes, shownBytes: Buffer.byteLength(text), ref, sessionId };
+}
+
+function store(workspace: Workspace, request: ShortenRequest, saving: Saving): void {
+  const { output, call, sessionId, maySpool } = request;
+  const origin = { source: call?.kind === "shell" ? call.command : saving.tool, sessionId };
+  try {
+    saveOriginal(workspace, output, origin);
+  } catch (error) {
+    const isForbidden = codeOf(explainStoreError(error, "")) === "STORE_UNWRITABLE";
+    if (!maySpool || !isForbidden || !spoolOriginal(workspace, output, { ...saving, ...origin })) throw error;
+  }
+}
+
 /** Like `shorten`, for a caller that makes one reply of several digests and records the saving itself. */
 export async function storeDigest(workspace: Workspace, request: ShortenRequest): Promise<Shortened | undefined> {
-  const { output, call, sessionId, maxBytes, tool } = request;
-  const bytes = Buffer.byteLength(output);
-  if (bytes < SMALLEST_SHORTENED_BYTES || bytes > LARGEST_SHORTENED_BYTES) return undefined;
   try {
-    const original = textOf(output);
-    if (original === undefined) return undefined;
-    const ref = refOf(output);
-    const text = compress({ text: original, call, ref, profiles: await loadProfiles(workspace), maxBytes });
-    if (text === undefined) return undefined;
-    const source = call?.kind === "shell" ? call.command : (tool ?? toolOf(call));
-    saveOriginal(workspace, output, { source, sessionId });
-    return { text, ref };
+    const shortened = await digestOf(workspace, request);
+    if (shortened) store(workspace, request, savingOf(request, shortened));
+    return shortened;
   } catch (error) {
     // A digest without its stored original would lose data, so on any failure the original goes through.
     if (workspace.env.CTXKIT_DEBUG) console.error(error);
@@ -72,13 +98,6 @@ export async function storeDigest(workspace: Workspace, request: ShortenRequest)
  */
 export async function shorten(workspace: Workspace, request: ShortenRequest): Promise<Shortened | undefined> {
   const shortened = await storeDigest(workspace, request);
-  if (!shortened) return undefined;
-  recordSaving(workspace, {
-    tool: request.tool ?? toolOf(request.call),
-    wouldShowBytes: request.wouldShowBytes ?? Buffer.byteLength(request.output),
-    shownBytes: Buffer.byteLength(shortened.text),
-    ref: shortened.ref,
-    sessionId: request.sessionId,
-  });
+  if (shortened) recordSaving(workspace, savingOf(request, shortened));
   return shortened;
 }

@@ -24,8 +24,15 @@ const CUTS: Record<HostId, Record<OutputKind, Cut>> = {
 };
 const UNKNOWN_HOST = everywhere(30_000);
 
+const cutOf = (host: HostId | undefined, kind: OutputKind): Cut => (CUTS[host ?? ""] ?? UNKNOWN_HOST)[kind];
+
+/** The most that the host shows uncut. */
+export function hostLimit(host: HostId | undefined, kind: OutputKind): number {
+  return cutOf(host, kind).limit;
+}
+
 /** How much of `bytes` of output the host would put before the model. */
 export function hostWouldShow(host: HostId | undefined, kind: OutputKind, bytes: number): number {
-  const { limit, previewBytes = limit } = (CUTS[host ?? ""] ?? UNKNOWN_HOST)[kind];
+  const { limit, previewBytes = limit } = cutOf(host, kind);
   return bytes <= limit ? bytes : previewBytes;
 }

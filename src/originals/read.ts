@@ -1,7 +1,9 @@
 import { isAscii } from "node:buffer";
-import { CtxkitError, usageError } from "../base/errors.ts";
+import { existsSync } from "node:fs";
+import { pathToFileURL } from "node:url";
+import { CtxkitError, codeOf, usageError } from "../base/errors.ts";
 import { tr } from "../base/language.ts";
-import type { Database } from "../store/driver.ts";
+import { connect, type Database } from "../store/driver.ts";
 import { detectEncoding } from "../text/decode.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import type { Reach } from "./erase.ts";
@@ -68,6 +70,20 @@ function* decodeChunks(chunks: Iterable<Uint8Array>): Generator<string> {
   if (decoder) yield decoder.decode();
 }
 
+/**
+ * Inside a host's sandbox the store's folder is read-only. SQLite then cannot start its write-ahead log, and reads
+ * a store that nobody has open only if it is told that the file will not change.
+ */
+function storeForReading(workspace: Workspace): Database {
+  try {
+    return workspace.store("content.db");
+  } catch (error) {
+    const file = workspace.storeFile("content.db");
+    if (codeOf(error) !== "STORE_UNWRITABLE" || !existsSync(file) || existsSync(`${file}-wal`)) throw error;
+    return connect(`${pathToFileURL(file).href}?immutable=1`, { readOnly: true });
+  }
+}
+
 /** Finds an original, in whichever project it was saved. Throws `REF_EXPIRED` or `REF_UNKNOWN`. */
 export function openOriginal(workspace: Workspace, writtenRef: string): Original {
   const ref = parseRef(writtenRef);
@@ -77,7 +93,7 @@ export function openOriginal(workspace: Workspace, writtenRef: string): Original
       tr("Copy it from the marker: ref: and 12 hex digits.", "请从标记中复制：ref: 加 12 位十六进制数字。"),
     );
   }
-  const db = workspace.store("content.db");
+  const db = storeForReading(workspace);
   const row = db.prepare<{ id: number; bytes: number }>("SELECT id, bytes FROM originals WHERE ref = ?").get(ref);
   if (!row) throw missing(db, ref);
   const chunks = (): Generator<Uint8Array> => readChunks(db, ref, row.id, row.bytes);

@@ -5,6 +5,7 @@ import type { Workspace } from "../workspace/workspace.ts";
 import { openOriginal } from "./read.ts";
 import { recordRetrieval } from "./savings.ts";
 import { type Selection, select } from "./select/index.ts";
+import { emptySpool } from "./spool.ts";
 
 export interface Retrieval extends Selection {
   ref: string;
@@ -52,6 +53,8 @@ function pageOf(pages: Iterable<string>, wanted: number): string {
 
 export async function retrieve(workspace: Workspace, retrieval: Retrieval): Promise<string> {
   const { page = 1, sessionId } = retrieval;
+  // A sandboxed command that is still running has not had its originals collected.
+  emptySpool(workspace);
   const original = openOriginal(workspace, retrieval.ref);
   const text = pageOf(paginate(await select(original, retrieval), workspace.config.originals.pageBytes), page);
   const shownBytes = Buffer.byteLength(text);

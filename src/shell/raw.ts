@@ -4,3 +4,8 @@ import type { Environment } from "../base/environment.ts";
 export function wantsRawOutput(env: Environment): boolean {
   return /^(1|true|yes|on)$/i.test(env.CTXKIT_RAW ?? "");
 }
+
+/** Text is enough to go by: it also finds `export` and PowerShell's `$env:`, and a false find only shows more. */
+export function asksForRawOutput(line: string): boolean {
+  return /\bCTXKIT_(?:RAW|DISABLE) ?= ?["']?(?:1|true|yes|on)\b/i.test(line);
+}

@@ -3,7 +3,7 @@ import type { Readable } from "node:stream";
 import { isDisabled } from "../../base/environment.ts";
 import { LARGEST_SHORTENED_BYTES, SMALLEST_SHORTENED_BYTES } from "../../compress/sizes.ts";
 import type { Caller } from "../../hosts/moment.ts";
-import { hostWouldShow } from "../../hosts/shown-output.ts";
+import { hostLimit, hostWouldShow } from "../../hosts/shown-output.ts";
 import { Workspace } from "../../workspace/workspace.ts";
 import { handOver, settled } from "./stragglers.ts";
 import { writeOut } from "./write-out.ts";
@@ -13,6 +13,8 @@ export interface HoldOptions {
   caller: Caller;
   /** How long from now output may be held, asked when the first bytes of each part arrive. */
   holdMs(): number;
+  /** Print sooner if the command falls silent for this long. */
+  silenceMs?: number;
 }
 
 export const STOP_SIGNALS: readonly NodeJS.Signals[] = ["SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT"];
@@ -22,6 +24,7 @@ const MAX_HELD_BYTES = LARGEST_SHORTENED_BYTES / 2;
 /** Once the command is being stopped, output is held just long enough to come in whole bursts. */
 export const BRIEF_HOLD_MS = 250;
 const MAX_TIMER_MS = 2 ** 31 - 1;
+const HOST_FRAMING_BYTES = 500;
 const LOCK_WAIT_MS = 2000;
 
 async function digestOf(
@@ -34,12 +37,16 @@ async function digestOf(
   try {
     if (!workspace.config.features.compress) return undefined;
     const { shorten } = await import("../../compress/shorten.ts");
+    const kind = exitCode ? "failedShell" : "shell";
     const shortened = await shorten(workspace, {
       output,
       // A command that has not ended may yet fail, and failing output is kept more generously.
       call: { kind: "shell", command, exitCode: exitCode ?? 1 },
       sessionId: caller.sessionId,
-      wouldShowBytes: hostWouldShow(caller.host, exitCode ? "failedShell" : "shell", output.length),
+      wouldShowBytes: hostWouldShow(caller.host, kind, output.length),
+      // The host would cut a longer digest blindly.
+      fitBytes: caller.host === undefined ? undefined : hostLimit(caller.host, kind) - HOST_FRAMING_BYTES,
+      maySpool: true,
     });
     return shortened?.text;
   } finally {
@@ -52,7 +59,8 @@ export class HeldOutput {
   readonly #streams: Readable[] = [];
   #chunks: Buffer[] = [];
   #bytes = 0;
-  #timer: NodeJS.Timeout | undefined;
+  #holdTimer: NodeJS.Timeout | undefined;
+  #silenceTimer: NodeJS.Timeout | undefined;
   #isHurried = false;
   #printed: Promise<void> = Promise.resolve();
 
@@ -75,7 +83,9 @@ export class HeldOutput {
     this.#chunks.push(chunk.subarray(cut));
     this.#bytes += chunk.length - cut;
     const holdMs = this.#isHurried ? BRIEF_HOLD_MS : Math.min(this.#options.holdMs(), MAX_TIMER_MS);
-    this.#timer ??= setTimeout(() => this.#printPart(), holdMs);
+    const { silenceMs = MAX_TIMER_MS } = this.#options;
+    this.#holdTimer ??= setTimeout(() => this.#printPart(), holdMs);
+    this.#silenceTimer = this.#silenceTimer?.refresh() ?? setTimeout(() => this.#printPart(), silenceMs);
   }
 
   /** A signal has come, and a kill may follow it. */
@@ -106,8 +116,10 @@ export class HeldOutput {
   /** Prints what is held, shortened if that is possible and else as it came. */
   #print(exitCode?: number): Promise<void> {
     const output = Buffer.concat(this.#chunks);
-    clearTimeout(this.#timer);
-    this.#timer = undefined;
+    clearTimeout(this.#holdTimer);
+    clearTimeout(this.#silenceTimer);
+    this.#holdTimer = undefined;
+    this.#silenceTimer = undefined;
     this.#chunks = [];
     this.#bytes = 0;
     this.#printed = this.#printed.then(async () => {

@@ -24,6 +24,17 @@ function addRun(program: Command): void {
     .action(async (words, options) => (await import("./run.ts")).runCommand(words, options));
 }
 
+/** Only the lines that the shell hook rewrites call it. */
+function addFilter(program: Command): void {
+  program
+    .command("filter", { hidden: true })
+    .requiredOption("--command <line>")
+    .option("--host <host>")
+    .option("--session <id>")
+    .option("--until <milliseconds>", "", wholeNumber)
+    .action(async (options) => (await import("./filter.ts")).filterCommand(options));
+}
+
 function addProxy(program: Command): void {
   program
     .command("proxy")
@@ -71,5 +82,5 @@ function addStats(program: Command): void {
 }
 
 export function addOutputCommands(program: Command): void {
-  for (const add of [addRun, addProxy, addRetrieve, addStats]) add(program);
+  for (const add of [addRun, addFilter, addProxy, addRetrieve, addStats]) add(program);
 }

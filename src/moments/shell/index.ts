@@ -1,3 +1,45 @@
-import type { Handler } from "../handler.ts";
+import { SMALLEST_SHORTENED_BYTES } from "../../compress/sizes.ts";
+import type { MomentOf, Reaction } from "../../hosts/moment.ts";
+import { asksForRawOutput, wantsRawOutput } from "../../shell/raw.ts";
+import type { Workspace } from "../../workspace/workspace.ts";
+import { type Handler, on } from "../handler.ts";
+import { ShellHistory } from "./history.ts";
 
-export const shellHandlers: Handler[] = [];
+const MAX_PARSED_LENGTH = 10_000;
+
+async function beforeTool(moment: MomentOf<"beforeTool">, workspace: Workspace): Promise<Reaction | undefined> {
+  const { tool } = moment;
+  if (tool.kind !== "shell" || tool.command.length > MAX_PARSED_LENGTH) return undefined;
+  return (await import("./before-command.ts")).beforeCommand(tool, moment, workspace);
+}
+
+async function afterTool(moment: MomentOf<"afterTool">, workspace: Workspace): Promise<Reaction | undefined> {
+  const { tool, result, caller } = moment;
+  const history = new ShellHistory(workspace.marks, caller);
+  const lastDigested = history.takeLastDigested();
+  const written = tool.kind === "shell" ? history.takeWritten(tool) : undefined;
+
+  // A call is known by its command, or else by all that was passed to it.
+  const command = tool.kind === "shell" ? (written ?? tool.command) : undefined;
+  const call = command ?? `${tool.name} ${JSON.stringify(tool.input)}`;
+  if (result.text.includes("[ctxkit: ")) {
+    if (command === undefined) return undefined;
+    history.noteDigested(command);
+    await (await import("./spooled.ts")).collectSpooled(workspace);
+    return undefined;
+  }
+  const wantsRaw = call === lastDigested || asksForRawOutput(command ?? "") || wantsRawOutput(workspace.env);
+  const isShort = result.text.length * 3 < SMALLEST_SHORTENED_BYTES && !result.fullOutputPath;
+  if (wantsRaw || isShort || !result.isReplaceable || !workspace.config.shell.replace) return undefined;
+
+  const output = await (await import("./replace.ts")).replacementFor(moment, command, workspace);
+  if (output !== undefined) history.noteDigested(call);
+  return { output };
+}
+
+export const shellHandlers: Handler[] = [
+  on("beforeTool", "compress", beforeTool),
+  on("afterTool", "compress", afterTool),
+  // The user may have changed anything since, so the next command is no repeat.
+  on("prompt", "compress", ({ caller }, { marks }) => void new ShellHistory(marks, caller).takeLastDigested()),
+];

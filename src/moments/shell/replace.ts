@@ -1,0 +1,76 @@
+// After a tool: the digest to show in place of its result.
+import { readFileSync, statSync } from "node:fs";
+import { asObject, tryParseJson } from "../../base/json.ts";
+import type { Call } from "../../compress/call.ts";
+import { shorten } from "../../compress/shorten.ts";
+import { LARGEST_SHORTENED_BYTES } from "../../compress/sizes.ts";
+import type { MomentOf } from "../../hosts/moment.ts";
+import { hostLimit, hostWouldShow } from "../../hosts/shown-output.ts";
+import { parseCommandLine } from "../../shell/parse.ts";
+import type { Workspace } from "../../workspace/workspace.ts";
+import { ctxkitCalls } from "./own-commands.ts";
+
+type After = MomentOf<"afterTool">;
+
+/** A host's own search tools, and the commands whose output theirs is like. Its other tools give no bulk. */
+const SEARCH_TOOLS = new Map([
+  ["grep", "grep -rn"],
+  ["glob", "find"],
+]);
+const OWN_TOOL = /^(?:ctx_|retrieve_original$)/;
+/** What dsh adds after a command's output. */
+const STATUS_LINE = /^\[(?:exit code|timed out|killed|sandbox)\b.*\]$/;
+const MAX_STATUS_CHARS = 2000;
+
+/** Undefined for a result that is never replaced: a file read, or what ctxkit itself has answered. */
+function callOf({ tool, result }: After, command: string | undefined): Call | undefined {
+  if (command !== undefined) {
+    if (command.includes("ctxkit") && ctxkitCalls(parseCommandLine(command)).length > 0) return undefined;
+    return { kind: "shell", command, exitCode: result.exitCode ?? Number(result.failed) };
+  }
+  if (tool.kind === "mcp") {
+    if (tool.server.includes("ctxkit") || OWN_TOOL.test(tool.tool)) return undefined;
+    return { kind: "mcp", server: tool.server, tool: tool.tool, arguments: tool.input, isError: result.failed };
+  }
+  const like = SEARCH_TOOLS.get(tool.name.toLowerCase());
+  return like ? { kind: "shell", command: like, exitCode: Number(result.failed) } : undefined;
+}
+
+/** The host's own last lines, which say how the command ended. */
+function statusLines(text: string): string {
+  const lines = text.slice(-MAX_STATUS_CHARS).split("\n");
+  return lines
+    .slice(lines.findLastIndex((line) => line !== "" && !STATUS_LINE.test(line)) + 1)
+    .join("\n")
+    .trimStart();
+}
+
+/** Claude Code shows structured content in place of the text, and that is often the text under one key. */
+function unwrapped(text: string): string {
+  const [only, ...others] = /^\{"\w+":"/.test(text) ? Object.values(asObject(tryParseJson(text))) : [];
+  return typeof only === "string" && others.length === 0 ? only : text;
+}
+
+/** `command` is the shell line as the model wrote it. */
+export async function replacementFor(
+  moment: After,
+  command: string | undefined,
+  workspace: Workspace,
+): Promise<string | undefined> {
+  const { text, fullOutputPath } = moment.result;
+  const { host, sessionId } = moment.caller;
+  const call = callOf(moment, command);
+  const saved = fullOutputPath ? statSync(fullOutputPath, { throwIfNoEntry: false }) : undefined;
+  // A digest of the part that the host kept would pass for one of the whole.
+  if (!call || (fullOutputPath && (!saved?.isFile() || saved.size > LARGEST_SHORTENED_BYTES))) return undefined;
+
+  const status = command === undefined ? "" : statusLines(text);
+  const shown = call.kind === "mcp" ? unwrapped(text) : text.slice(0, text.length - status.length);
+  const output = fullOutputPath ? readFileSync(fullOutputPath) : shown;
+  const bytes = Buffer.byteLength(output);
+  const uncut = Math.min(bytes, hostLimit(host, call.kind));
+  const wouldShowBytes = fullOutputPath ? hostWouldShow(host, call.kind, bytes) : uncut;
+  const fitBytes = wouldShowBytes - Buffer.byteLength(status);
+  const shortened = await shorten(workspace, { output, call, sessionId, wouldShowBytes, fitBytes });
+  return shortened && shortened.text + status;
+}

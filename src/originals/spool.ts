@@ -1,0 +1,54 @@
+// Originals on their way from a sandboxed command to the store. A file is one line of JSON, then the content.
+import { closeSync, constants, fstatSync, openSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { writeAtomically } from "../base/files.ts";
+import { asNumber, asObject, asString, tryParseJson } from "../base/json.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+import { refOf } from "./ref.ts";
+import { type Origin, saveOriginal } from "./save.ts";
+import { recordSaving, type Saving } from "./savings.ts";
+import { findSpool } from "./spool-folder.ts";
+
+const FILE_NAME = /^[0-9a-f]{12}$/;
+
+/** False if no spool has been offered. It throws if the spool cannot be written either. */
+export function spoolOriginal(workspace: Workspace, content: Uint8Array | string, about: Origin & Saving): boolean {
+  const folder = findSpool(workspace);
+  if (!folder) return false;
+  const file = join(folder, refOf(content).slice("ref:".length));
+  writeAtomically(file, Buffer.concat([Buffer.from(`${JSON.stringify(about)}\n`), Buffer.from(content)]));
+  return true;
+}
+
+/** The sandboxed command could have put anything here, such as a link to a file that it may not read. */
+function readPlainFile(file: string): Buffer | undefined {
+  let fd: number | undefined;
+  try {
+    fd = openSync(file, constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK);
+    return fstatSync(fd).isFile() ? readFileSync(fd) : undefined;
+  } catch {
+    return undefined; // It is a link, or another process has just moved it to the store.
+  } finally {
+    if (fd !== undefined) closeSync(fd);
+  }
+}
+
+function adopt(workspace: Workspace, folder: string, name: string): void {
+  const bytes = readPlainFile(join(folder, name)) ?? Buffer.alloc(0);
+  const headerEnd = bytes.indexOf("\n") + 1;
+  const content = bytes.subarray(headerEnd);
+  if (refOf(content) !== `ref:${name}`) return;
+  const about = asObject(tryParseJson(bytes.toString("utf8", 0, headerEnd)));
+  const sessionId = asString(about.sessionId);
+  const ref = saveOriginal(workspace, content, { source: asString(about.source) ?? "", sessionId });
+  rmSync(join(folder, name), { force: true });
+  const [wouldShowBytes = 0, shownBytes = 0] = [about.wouldShowBytes, about.shownBytes].map(asNumber);
+  recordSaving(workspace, { tool: asString(about.tool) ?? "shell", wouldShowBytes, shownBytes, ref, sessionId });
+}
+
+/** Moves the project's spooled originals to the store. */
+export function emptySpool(workspace: Workspace): void {
+  const folder = findSpool(workspace);
+  if (!folder) return;
+  for (const name of readdirSync(folder)) if (FILE_NAME.test(name)) adopt(workspace, folder, name);
+}
