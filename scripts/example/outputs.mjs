@@ -150,3 +150,36 @@ export const refundRows = [
   "order,carrier,grams,refund_cents",
   ...times(60, (at) => `PA-${47_310 + at * 17},${pick(CARRIERS)},${pick([1000, 2000, 5000])},${pick([95, 120, 160])}`),
 ].join("\n");
+
+export const pastedInvoice = times(28, (at) => {
+  const [grams, cents] = [pick([1000, 2000, 5000]), 690 + below(70) * 10];
+  return `PA-${47_310 + at * 17}  ${pick(CARRIERS)}  ${grams} g  quoted ${(cents + 120) / 100}  invoiced ${cents / 100}`;
+}).join("\n");
+
+export const boundaryTests = CARRIERS.flatMap((carrier) =>
+  [
+    ["an empty envelope", 0, 500],
+    ["one gram", 1, 500],
+    ["a parcel on a step", 2000, 2000],
+    ["a gram over a step", 2001, 2500],
+  ].map(
+    ([name, grams, billed]) =>
+      `test("${titled(carrier)} bills ${name} as ${billed} g", () => {\n  const tariff = { ...tariffFor("${carrier}", domesticOrder), stepGrams: 500 };\n  expect(billableGrams(envelope(${grams}), tariff)).toBe(${billed});\n});\n`,
+  ),
+).join("\n");
+
+export const tariffByTariff = CARRIERS.flatMap((carrier) =>
+  [250, 500, 1000].map(
+    (step) =>
+      `${titled(carrier)} with steps of ${step} g: ${step * 2} g used to be billed as ${step * 3} g and is now ${step * 2} g, while ${step * 2 + 1} g is ${step * 3} g either way. That agrees with the tariff.`,
+  ),
+).join("\n");
+
+export const refundTable = [
+  "| Carrier | Orders | To refund |\n|---|---|---|",
+  ...CARRIERS.map((carrier) => {
+    const rows = refundRows.split("\n").filter((row) => row.includes(carrier));
+    const cents = rows.reduce((total, row) => total + Number(row.split(",").at(-1)), 0);
+    return `| ${titled(carrier)} | ${rows.length} | €${(cents / 100).toFixed(2)} |`;
+  }),
+].join("\n");

@@ -143,6 +143,12 @@ function refundCustomers(session) {
     "This conversation continues an earlier one.\n\nGoal: parcels exactly on a weight step were quoted one step too much.\n\nDone: src/pricing/weight.ts now rounds up with Math.ceil (the fault came in with PAR-389); one Northline step size in src/pricing/rate-table.ts was corrected; all 288 tests pass; no carrier client or dependency rounds weights.\n\nOpen: a script that lists the overcharged orders, from the orders table (quoted_cents, invoiced_cents, booked_at). 20 open issues in the tracker are about this fault.",
   );
   addStandingText(session);
+  for (const name of ["kestrel", "northline"]) {
+    session.inject(
+      "file",
+      `Read before the summary, src/carriers/${name}.ts:\n${outputs.numbered(outputs.carrierSource(name))}`,
+    );
+  }
   const query =
     "SELECT id, carrier, grams, quoted_cents - invoiced_cents AS refund_cents\n  FROM orders WHERE booked_at >= $1 AND quoted_cents > invoiced_cents";
   session.reply({
@@ -162,13 +168,17 @@ function refundCustomers(session) {
   session.call(...edit("scripts/overcharged.ts", "process.argv[2];", 'process.argv[2] ?? "2026-10-25";'));
   session.call(...bash("node scripts/overcharged.ts", outputs.refundRows));
   session.call(...readRates);
-  session.reply({ say: "`scripts/overcharged.ts` lists 60 orders since 25 October, each with the amount to refund." });
+  session.reply({
+    say: `The script lists 60 orders since 25 October, each with the amount to refund.\n\n${outputs.refundTable}`,
+  });
 }
 
 function review(session) {
   session.pause(70);
   session.switchTo("claude-opus-4-5");
-  session.prompt("Review the whole change as if someone else had written it, then commit.");
+  session.prompt(
+    `Review the whole change as if someone else had written it, then commit. Finance sent these:\n\n${outputs.pastedInvoice}`,
+  );
   session.call(
     ...bash(
       "git diff --stat",
@@ -177,8 +187,7 @@ function review(session) {
   );
   session.call(...read("src/pricing/weight.ts", outputs.WEIGHT_SOURCE.replace(OLD_ROUNDING, NEW_ROUNDING)));
   session.reply({
-    think:
-      "Rounding up gives zero for an empty envelope with no dimensions, where the old code gave one step. Carriers bill at least one step.",
+    think: `${outputs.tariffByTariff}\nRounding up gives zero for an empty envelope with no dimensions, where the old code gave one step. Carriers bill at least one step.`,
     say: "One regression: a parcel of 0 g would now be free.",
     calls: [
       edit(
@@ -188,12 +197,7 @@ function review(session) {
       ),
     ],
   });
-  session.call(
-    ...write(
-      "test/pricing/weight.test.ts",
-      'test.each([[0, 500], [500, 500], [501, 1000], [2000, 2000]])("%i g is billed as %i g", (grams, billed) => {\n  expect(billableGrams(envelope(grams), halfKiloSteps)).toBe(billed);\n});\n',
-    ),
-  );
+  session.call(...write("test/pricing/weight.test.ts", outputs.boundaryTests));
   session.call(...runTests(0));
   session.shape(SYSTEM, [...TOOLS, ...METRICS_TOOLS]);
   session.call(...bash("tail -n 200 logs/quote-service.log", outputs.serviceLog(200)));

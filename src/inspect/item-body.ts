@@ -23,7 +23,7 @@ export function itemBody(analysis: Analysis, id: number): ItemBody {
 }
 
 /** The lines by which two items differ. Null if either text is gone, or too many lines differ. */
-export function diffOf(before: Item, after: Item): DiffHunk[] | null {
+function diffOf(before: Item, after: Item): DiffHunk[] | null {
   const [oldText, newText] = [linesOf(before), linesOf(after)];
   if (oldText === undefined || newText === undefined) return null;
   const options = { context: CONTEXT_LINES, maxEditLength: MOST_CHANGED_LINES };

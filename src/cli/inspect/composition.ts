@@ -51,7 +51,7 @@ function legend(screen: Screen, { request, items }: RequestDetail): string[] {
     const tokens = request.categories[category];
     const size = formatTokens(tokens, basisOfCategory(items, category));
     const share = screen.dim(formatShare(tokens, request.inputTokens).padStart(5));
-    return `${screen.swatch(category)} ${padToWidth(categoryName(category), NAME_CELLS)}${padToWidth(size, 7, "right")}${share}`;
+    return `${screen.key(category)} ${padToWidth(categoryName(category), NAME_CELLS)}${padToWidth(size, 7, "right")}${share}`;
   };
   const entries = CATEGORIES.filter((category) => request.categories[category] > 0).map(entryFor);
   const columns = Math.max(1, Math.floor((screen.width + LEGEND_GAP.length) / (LEGEND_CELLS + LEGEND_GAP.length)));

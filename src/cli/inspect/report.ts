@@ -52,7 +52,7 @@ export function renderReport(screen: Screen, ref: SessionRef, analysis: Analysis
   ]);
 }
 
-export function renderNotices(screen: Screen, notices: readonly Notice[]): string[] {
+function renderNotices(screen: Screen, notices: readonly Notice[]): string[] {
   return notices.flatMap((notice) => screen.wrap(notice.message)).map((line) => screen.warning(line));
 }
 
@@ -114,7 +114,7 @@ function injectionsLine(events: readonly EventView[]): string[] {
     sumOf(injections, (event) => event.tokens),
     "estimated",
   );
-  return [`${counted(injections.length, "injection", "次注入")}, ${total}: ${sources.join(", ")}`];
+  return [`${counted(injections.length, "injection", "次注入")} · ${total} · ${sources.join(", ")}`];
 }
 
 function usage(screen: Screen, summary: Summary): string[] {

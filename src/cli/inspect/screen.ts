@@ -48,8 +48,13 @@ export class Screen {
     return this.#styled(`38;5;${LOOKS[category].colour}`, text);
   }
 
-  /** Cells of a bar, or a legend's key. */
-  swatch(category: Category, cells = 1): string {
+  /** A category's sign in a legend or table, where full blocks would merge from line to line. */
+  key(category: Category): string {
+    return this.inColourOf(category, this.#hasColour && category !== "unrecorded" ? "■" : LOOKS[category].mark);
+  }
+
+  /** Cells of a bar. */
+  swatch(category: Category, cells = 0): string {
     const mark = this.#hasColour && category !== "unrecorded" ? "█" : LOOKS[category].mark;
     return this.inColourOf(category, mark.repeat(cells));
   }
@@ -76,13 +81,13 @@ export class Screen {
     return note && room > 0 ? `${this.bold(title)}  ${this.dim(this.line(note, room))}` : this.bold(this.line(title));
   }
 
-  /** A dim header and its rows. With `keys`, each row starts with its category's swatch. */
+  /** A dim header and its rows. With `keys`, each row starts with its category's key. */
   table(columns: readonly Column[], rows: readonly string[][], keys?: readonly Category[]): string[] {
     const width = this.width - (keys ? 2 : 0);
     const [header = "", ...lines] = renderTable(columns, rows, width)
       .split("\n")
       .map((line) => cutToWidth(line, width));
-    const keyed = lines.map((line, at) => (keys?.[at] ? `${this.swatch(keys[at])} ${line}` : line));
+    const keyed = lines.map((line, at) => (keys?.[at] ? `${this.key(keys[at])} ${line}` : line));
     return [this.dim(keys ? `  ${header}` : header), ...keyed];
   }
 

@@ -38,6 +38,9 @@ export function itemTable(screen: Screen, items: readonly ItemView[], describe =
 }
 
 function describeOutcome(item: ItemView): string {
+  // A call and its result have the same description, and a definition has only the tool's name.
+  if (item.category === "toolCalls") return `→ ${describeItem(item)}`;
+  if (item.category === "toolDefinitions") return `${describeItem(item)} ${tr("(definition)", "（定义）")}`;
   const failure = item.failed ? "✗ " : "";
   const images = item.images > 0 ? `[${counted(item.images, "image", "张图片")}] ` : "";
   return failure + images + describeItem(item);

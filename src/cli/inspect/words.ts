@@ -89,7 +89,7 @@ export function describeEvent(event: EventView): string {
     }
     case "mcpRegistration": {
       const tools = counted(event.toolCount, "MCP tool", "个 MCP 工具");
-      return event.servers.length > 0 ? `${tools}: ${event.servers.join(", ")}` : tools;
+      return event.servers.length > 0 ? `${tools} · ${event.servers.join(", ")}` : tools;
     }
   }
 }

@@ -1,4 +1,5 @@
 import { asObject, asString, isObject, type JsonObject } from "../../../base/json.ts";
+import { previewOf } from "../../../inspect/item.ts";
 import {
   type AuxiliaryCall,
   type ContextEvent,
@@ -17,6 +18,8 @@ import { advisorCalls, fullerUsage, usageOf } from "./usage.ts";
 
 /** The host's own error messages are written as replies from this model. They were never sent or paid for. */
 const SYNTHETIC_MODEL = "<synthetic>";
+/** A gateway that gives every reply one id makes one endless reply, so only its end is checked for repeats. */
+const MOST_BLOCKS_REPEATED = 64;
 const CLEARED_RESULT = "[Old tool result content cleared]";
 
 /** Says whether a reply was paid for in another file, and only copied into this one. */
@@ -94,7 +97,7 @@ export class Conversation {
       if (advice.length > 0) this.advisorCalls.set(request.index, advice);
     }
     if (this.hasRow(row.uuid)) return;
-    const earlierRows = [...items];
+    const earlierRows = items.slice(-MOST_BLOCKS_REPEATED);
     pieces.forEach((piece, part) => {
       if (earlierRows.some((item) => isRepeatOf(item, piece))) return;
       piece.replyTo = piece.category === "toolResults" ? undefined : request?.index;
@@ -163,5 +166,6 @@ export class Conversation {
 /** Behind some gateways, each row of a reply repeats the blocks before it. */
 function isRepeatOf(item: Item, piece: Piece): boolean {
   if (item.category !== piece.category || piece.withheld) return false;
-  return piece.callId ? item.callId === piece.callId : textOf(item) === piece.text;
+  if (piece.callId) return item.callId === piece.callId;
+  return item.preview === previewOf(piece.text) && textOf(item) === piece.text;
 }
