@@ -42,7 +42,7 @@ export class FullTextIndex {
     this.#best = db.prepare(
       `SELECT id FROM (
          SELECT chunk.id, bm25(knowledge_terms) AS cost FROM knowledge_terms(?)
-         CROSS JOIN knowledge_chunks AS chunk ON chunk.id = knowledge_terms.rowid
+         CROSS JOIN knowledge_chunks AS chunk INDEXED BY knowledge_chunks_without_text ON chunk.id = knowledge_terms.rowid
          CROSS JOIN knowledge_sources AS source ON source.id = chunk.source
          WHERE ${scope.where} ORDER BY knowledge_terms.rowid DESC LIMIT ?
        ) ORDER BY cost, id LIMIT ?`,

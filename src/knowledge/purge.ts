@@ -1,7 +1,10 @@
 import { resolveUserPath } from "../base/environment.ts";
+import { CtxkitError } from "../base/errors.ts";
 import { isInside } from "../base/files.ts";
+import { tr } from "../base/language.ts";
 import { purgeOriginals } from "../originals/erase.ts";
 import { parseRef } from "../originals/ref.ts";
+import type { Database } from "../store/driver.ts";
 import { transaction } from "../store/transaction.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { listSources, type SourceSummary } from "./sources.ts";
@@ -21,6 +24,20 @@ function isNamed(workspace: Workspace, name: string, { label, kind, location }: 
   return kind === "file" && (label.startsWith(`${name}/`) || isInside(path, location ?? ""));
 }
 
+/** Deleted pages are zeroed, but the write-ahead log holds their earlier copies until it is truncated. */
+function emptyTheLog(db: Database): void {
+  db.exec("PRAGMA incremental_vacuum");
+  if (!db.prepare<{ busy: number }>("PRAGMA wal_checkpoint(TRUNCATE)").get()?.busy) return;
+  throw new CtxkitError(
+    "PURGE_INCOMPLETE",
+    tr(
+      "It can no longer be found, but another process is reading the store, so a copy is still on the disk.",
+      "内容已无法检索，但另一个进程正在读取存储，磁盘上仍留有副本。",
+    ),
+    tr("Purge again in a moment.", "请稍后再清除一次。"),
+  );
+}
+
 /** Erases indexed text and stored output from the files on disk, and not only from the results. */
 export function purge(workspace: Workspace, { source, sessionId }: PurgeTarget): Purged {
   const db = workspace.store("content.db");
@@ -36,7 +53,6 @@ export function purge(workspace: Workspace, { source, sessionId }: PurgeTarget):
     return doomed;
   });
   const originals = source === undefined || ref ? purgeOriginals(workspace, { sessionId, ref }) : 0;
-  // Deleted pages are zeroed, but the write-ahead log holds their earlier copies until it is truncated.
-  db.exec("PRAGMA incremental_vacuum; PRAGMA wal_checkpoint(TRUNCATE)");
+  emptyTheLog(db);
   return { sources: erased.filter(({ kind }) => kind !== "original").length, originals };
 }

@@ -1,16 +1,26 @@
-const WORD_OR_CJK_RUN =
-  /[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]+|(?:(?![\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af])[\p{L}\p{N}])+/gu;
-/** Compiling the Unicode classes above costs a hook a millisecond, which plain text need not pay. */
-const ASCII_WORD = /[A-Za-z0-9]+/g;
+const CJK_RANGES = "\\u3040-\\u30ff\\u3400-\\u9fff\\uac00-\\ud7af";
 const NON_ASCII = /[\u0080-\uffff]/;
-const CJK = /^[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]/;
+/** Anything but ASCII, common Chinese characters and their punctuation. */
+const UNCOMMON = /[\u0080-\u1fff\u2070-\u2fff\u3004-\u3007\u3012-\u4dff\ua000-\uffff]/;
+const COMMON_RUN = /[\u4e00-\u9fff]+|[A-Za-z0-9]+/g;
 const HUMP = /[a-z0-9][A-Z]|[A-Z]{2}[a-z]{2}/;
 const IDENTIFIER_PART = /[A-Z]+\d*(?![a-z]{2})|[A-Z]?[a-z]+\d*/g;
 /** Anything longer is encoded data, whose humps mean nothing. */
 const MAX_IDENTIFIER_LENGTH = 64;
 
+let anyRun: RegExp | undefined;
+
+/** Words, and runs of CJK. Compiling Unicode's classes costs a hook milliseconds, which most text need not pay. */
+function runsOf(raw: string): string[] {
+  const text = NON_ASCII.test(raw) ? raw.normalize("NFKC") : raw;
+  if (!UNCOMMON.test(text)) return text.match(COMMON_RUN) ?? [];
+  anyRun ??= new RegExp(`[${CJK_RANGES}]+|(?:(?![${CJK_RANGES}])[\\p{L}\\p{N}])+`, "gu");
+  return text.match(anyRun) ?? [];
+}
+
 export function isCjk(term: string): boolean {
-  return CJK.test(term);
+  const code = term.charCodeAt(0);
+  return (code >= 0x3040 && code <= 0x30ff) || (code >= 0x3400 && code <= 0x9fff) || (code >= 0xac00 && code <= 0xd7af);
 }
 
 /** `parseHTTPHeader` gives `parse`, `HTTP` and `Header`; a plain word gives nothing. */
@@ -25,9 +35,8 @@ export function identifierParts(word: string): string[] {
  * An identifier in camel case gives itself, then its parts.
  */
 export function searchTerms(text: string): string[] {
-  const runs = NON_ASCII.test(text) ? text.normalize("NFKC").match(WORD_OR_CJK_RUN) : text.match(ASCII_WORD);
   const terms: string[] = [];
-  for (const run of runs ?? []) {
+  for (const run of runsOf(text)) {
     if (isCjk(run)) addCharactersAndPairs(terms, run);
     else addWordAndParts(terms, run);
   }

@@ -5,6 +5,7 @@ import { indexText } from "../../src/knowledge/index-text.ts";
 import { purge } from "../../src/knowledge/purge.ts";
 import { openOriginal } from "../../src/originals/read.ts";
 import { saveOriginal } from "../../src/originals/save.ts";
+import { Workspace } from "../../src/workspace/workspace.ts";
 import { workspaceOf } from "../support/workspace.ts";
 import { isOnDisk, knowledgeBase } from "./support.ts";
 
@@ -55,6 +56,18 @@ test("text that was replaced earlier goes too", () => {
   indexText(workspace, { label: "notes", text: "rewritten" });
   purge(workspace, { source: "notes" });
   expect(isOnDisk(user, WORDS.note)).toBe(false);
+});
+
+test("a purge that a reader keeps from finishing says so", () => {
+  const { user } = knowledgeBase({ notes: WORDS.note });
+  const reader = workspaceOf(user).store("content.db");
+  const hasty = new Workspace({ env: user.env, cwd: user.project, lockWaitMs: 10 });
+  reader.exec("BEGIN; SELECT * FROM knowledge_chunks");
+  expect(() => purge(hasty, {})).toThrow("still on the disk");
+  reader.exec("COMMIT");
+  purge(hasty, {});
+  expect(isOnDisk(user, WORDS.note)).toBe(false);
+  hasty.close();
 });
 
 test("a malformed ref erases nothing", async () => {

@@ -65,6 +65,12 @@ test("terms are characters and pairs, words and their parts", () => {
   expect(searchTerms("重启getURLs服务 IPv6").join(" ")).toBe("重 重启 启 geturls get url 服 服务 务 ipv6");
 });
 
+test("a text has the same terms whether or not it holds an uncommon character", () => {
+  const unit = fc.constantFrom(..."aB7 _登录，。「」…—Ａ①\u3000");
+  const sameTerms = (text) => searchTerms(`${text} é`).join() === [...searchTerms(text), "é"].join();
+  fc.assert(fc.property(fc.string({ unit }), sameTerms), { seed: 2 });
+});
+
 test("a hit is a short passage whose lines are the document's", async () => {
   const lines = Array.from({ length: 900 }, (_, n) => `step ${n} went well`);
   lines[611] = "the quota ran out";

@@ -1,6 +1,7 @@
 // Which hosts may be fetched. Nothing here opens a connection.
 import { lookup } from "node:dns/promises";
 import { BlockList, isIP, type LookupFunction } from "node:net";
+import { setTimeout as sleep } from "node:timers/promises";
 import { CtxkitError } from "../../base/errors.ts";
 import { tr } from "../../base/language.ts";
 
@@ -9,6 +10,8 @@ export type Resolver = (hostname: string) => Promise<string[]>;
 
 export const systemResolver: Resolver = async (hostname) =>
   (await lookup(hostname, { all: true })).map(({ address }) => address);
+
+const LOOKUP_BEHIND_PROXY_MS = 5000;
 
 const familyOf = (address: string): "ipv4" | "ipv6" => (isIP(address) === 6 ? "ipv6" : "ipv4");
 
@@ -89,7 +92,9 @@ export class AddressGuard {
   /** A proxy does its own lookup, so ours can only catch what is private from here too. */
   async checkBehindProxy(host: string): Promise<void> {
     if (isIP(host)) return;
-    const addresses = await this.#resolve(host).catch(() => []); // Often only the proxy can resolve public names.
+    // Often only the proxy can resolve public names, and our lookup fails or hangs.
+    const givenUp = sleep<string[]>(LOOKUP_BEHIND_PROXY_MS, [], { ref: false });
+    const addresses = await Promise.race([this.#resolve(host).catch(() => []), givenUp]);
     for (const address of addresses) this.#checkAddress(host, address);
     if (PRIVATE_NAME.test(host) && ![host, ...addresses].some(this.#isAllowed)) throw privateHost(host, host);
   }

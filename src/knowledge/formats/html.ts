@@ -18,8 +18,8 @@ const LINK_TARGET = /\]\([^\s()]*\)/g;
 
 /** A page's content as Markdown under its title, without navigation, scripts or images. */
 export async function htmlToMarkdown(html: string, url: string): Promise<string> {
-  const main = await Defuddle(withoutJumpLinks(parse(html)), url, MAIN_CONTENT);
-  const bare = withoutJumpLinks(parse(html));
+  const main = await Defuddle(withoutJumpLinks(parse(html), url), url, MAIN_CONTENT);
+  const bare = withoutJumpLinks(parse(html), url);
   for (const element of bare.querySelectorAll(NEVER_CONTENT)) element.remove();
   const pageText = (bare.querySelector("main, [role=main]") ?? bare.body).textContent ?? "";
   const isEnough = lettersIn(main.content.replace(LINK_TARGET, "")) >= LEAST_SHARE_KEPT * lettersIn(pageText);
@@ -33,8 +33,10 @@ function lettersIn(text: string): number {
 }
 
 /** A link within the page would cost its whole address in every passage, and lead nowhere new. */
-function withoutJumpLinks(document: Document): Document {
-  for (const link of document.querySelectorAll('a[href^="#"]')) {
+function withoutJumpLinks(document: Document, url: string): Document {
+  for (const link of document.querySelectorAll('a[href*="#"]')) {
+    const [target = ""] = link.getAttribute("href")?.split("#") ?? [];
+    if (!URL.canParse(target, url) || new URL(target, url).href !== url) continue;
     // Footnote marks and headings' own anchors have no words, and the library deals with them.
     if (/\p{L}/u.test(link.textContent ?? "")) link.removeAttribute("href");
   }

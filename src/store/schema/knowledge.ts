@@ -26,6 +26,8 @@ CREATE TABLE knowledge_chunks (
   text TEXT NOT NULL
 );
 CREATE INDEX knowledge_chunks_by_source ON knowledge_chunks (source);
+-- Lets a search narrow thousands of matches without reading their text.
+CREATE INDEX knowledge_chunks_without_text ON knowledge_chunks (id, source, content_type);
 
 CREATE VIRTUAL TABLE knowledge_terms USING fts5 (
   terms, content = '', contentless_delete = 1, tokenize = 'porter unicode61 remove_diacritics 2'
