@@ -80,7 +80,7 @@ async function benchSearch() {
   await call(mcp, "ctx_search", { queries: ["warm up"] });
   for (const [name, language] of Object.entries(LANGUAGES)) {
     const times = [];
-    for (let round = 0; round < 60; round++) {
+    for (let round = 0; round < 45; round++) {
       const queries = [words(language, 2 + (round % 9))];
       times.push(await milliseconds(() => call(mcp, "ctx_search", { queries })));
     }
@@ -91,6 +91,7 @@ async function benchSearch() {
 }
 
 await benchIndexing("English", LANGUAGES.English, "3×");
+// The plain table takes a whole Chinese clause for one term, so it does far less work, and cannot find a word.
 await benchIndexing("Chinese", LANGUAGES.Chinese);
 await benchSearch();
 await cleanUp();

@@ -8,7 +8,7 @@ import { gzipSync } from "node:zlib";
 import { describe, expect, test } from "vitest";
 import { indexUrl } from "../../src/knowledge/fetch/index-url.ts";
 import { serveLocally } from "../support/local-server.ts";
-import { needsProgram } from "../support/needs.mjs";
+import { findProgram, needsProgram } from "../support/needs.mjs";
 import { newUser } from "../support/user.mjs";
 import { gbkSentence, knowledgeBase, pdfOf } from "./support.ts";
 
@@ -109,7 +109,7 @@ describe.skipIf(!needsProgram("openssl"))("HTTPS with a private authority", () =
     const [key, cert] = [join(home, "key.pem"), join(home, "cert.pem")];
     const request = "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:prime256v1 -nodes -days 2 -subj /CN=site.test";
     const names = ["-addext", "subjectAltName=DNS:site.test", "-keyout", key, "-out", cert];
-    execFileSync("openssl", [...request.split(" "), ...names], { env, stdio: "ignore" });
+    execFileSync(findProgram("openssl"), [...request.split(" "), ...names], { env, stdio: "ignore" });
     const create = (handler) => createHttpsServer({ key: readFileSync(key), cert: readFileSync(cert) }, handler);
     const { port } = await serveLocally((_, response) => response.end("secure"), create);
     const fetch = (caPemPath, variables = {}, resolve = toLoopback) => {

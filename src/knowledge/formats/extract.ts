@@ -73,8 +73,8 @@ export function noText(name: string): CtxkitError {
     "SOURCE_EMPTY",
     tr(`${name} holds no text.`, `${name} 中没有文本。`),
     tr(
-      "A scanned PDF needs OCR first, and a page that scripts draw needs a browser.",
-      "扫描版 PDF 需先做 OCR；由脚本渲染的网页需要用浏览器打开。",
+      "If it is not empty: a scanned PDF needs OCR first, and a page that scripts draw needs a browser.",
+      "若它并非空文件：扫描版 PDF 需先做 OCR；由脚本渲染的网页需要用浏览器打开。",
     ),
   );
 }
