@@ -7,7 +7,7 @@ import { resolveScope, withPersonalScope } from "./scopes.ts";
 import type { At, CitedSource } from "./service.ts";
 import type { Indexed, StoredScope } from "./store/store.ts";
 
-export function notFound(id: string, scopeId: string): CtxkitError {
+function notFound(id: string, scopeId: string): CtxkitError {
   return new CtxkitError(
     "MEMORY_NOT_FOUND",
     tr(`Scope ${scopeId} has no memory or source "${id}".`, `范围 ${scopeId} 中没有记忆或来源“${id}”。`),
@@ -45,6 +45,13 @@ export async function findSource(
   address: SourceAddress | undefined,
 ): Promise<Indexed<Source> | undefined> {
   return address && (await visibleSources(context, address.scopeId, { positions: [address.position] }))[0];
+}
+
+/** The address of one of the scope's own sources, for changing it. */
+export async function ownSource(context: MemoryContext, scope: StoredScope, id: string): Promise<SourceAddress> {
+  const address = parseSourceId(id, scope.id);
+  if (address?.scopeId === scope.id && (await findSource(context, address))) return address;
+  throw notFound(id, scope.id);
 }
 
 export async function listMemories(

@@ -34,7 +34,8 @@ export interface MemoryService {
   search(request: At & { query: string; maxBytes: number }): Promise<PreparedContext>;
 
   remember(request: At & RememberRequest): Promise<Remembered>;
-  retire(request: At & { id: string }): Promise<Memory>;
+  /** Takes a memory with its sources, or one source, out of recall. */
+  retire(request: At & { id: string }): Promise<{ id: string }>;
   /** Erases a memory with its sources, a source with the memories that quote it, or a line of handoffs. */
   forget(request: At & ({ id: string } | { handoffLine: string })): Promise<Forgotten>;
   /** The scope's memories and, unless the scope is explicit, the personal ones. */

@@ -141,10 +141,7 @@ export function show(id: string, options: ScopedOptions): Promise<void> {
 export function retire(id: string, options: ScopedOptions): Promise<void> {
   return withMemory(options, async (memory, place) => {
     printResult(await memory.retire({ place, id }), options, () =>
-      tr(
-        `Retired ${id}. \`ctxkit memory revise\` brings it back.`,
-        `已停用 ${id}。可用 \`ctxkit memory revise\` 恢复。`,
-      ),
+      tr(`Retired ${id}. It is kept, and no longer recalled.`, `已停用 ${id}：仍会保留，但不再召回。`),
     );
   });
 }

@@ -40,7 +40,7 @@ function judge(fact: FoundFact, prompt: string, matcher: Matcher): (earlier: str
   const rarity = (term: string): number => Math.min(1, (rarities.get(term) ?? 1) + 0.3);
   return (earlier) => {
     if (changesValue(fact.text, earlier)) return Infinity;
-    return fact.corrects ? correctionScore({ text: fact.text, prompt }, earlier, rarity) : 0;
+    return correctionScore({ text: fact.text, prompt, isAnnounced: fact.corrects }, earlier, rarity);
   };
 }
 
@@ -52,19 +52,24 @@ function bestOf<Entry extends { text: string }>(entries: Entry[], score: (earlie
     .map(({ entry }) => entry);
 }
 
-/** The memories that a fact may repeat and those that it replaces. Raw sources that it corrects are outdated. */
+/**
+ * The memory that a fact repeats, or those that it replaces, or that a newer one has already replaced it, as can
+ * happen in an import. Raw sources that it corrects are outdated on the way.
+ */
 async function compareWithEarlier(
   context: MemoryContext,
   draft: Draft,
   scopes: [StoredScope, ...StoredScope[]],
   fact: FoundFact,
-): Promise<{ repeated?: Memory; replaced: Memory[] }> {
+): Promise<{ repeated?: Memory; isStale?: boolean; replaced: Memory[] }> {
   const { said } = fact;
   const scopeId = scopes[0].id;
   const prompt = fact.corrects && said.text.length <= MOST_CONTEXT_CHARACTERS ? said.text : fact.text;
   const { memories, matcher } = await draft.memoriesLike(prompt, scopes);
   const repeated = memories.find(({ text }) => restates(fact.text, text));
   if (repeated) return { repeated, replaced: [] };
+  const isStale = memories.some((memory) => memory.time > said.time && changesValue(memory.text, fact.text));
+  if (isStale) return { isStale, replaced: [] };
 
   const score = judge(fact, prompt, matcher);
   const positions = matcher
@@ -103,9 +108,10 @@ async function scopesFor(
 export async function absorb(context: MemoryContext, draft: Draft, scope: StoredScope, fact: FoundFact): Promise<void> {
   const scopes = await scopesFor(context, scope, fact);
   const statement = statementOf(scope.id, fact);
-  const { repeated, replaced } = await compareWithEarlier(context, draft, scopes, fact);
+  const { repeated, isStale, replaced } = await compareWithEarlier(context, draft, scopes, fact);
   const [corrected, ...otherWordings] = replaced;
-  if (repeated) draft.restate(repeated, statement);
+  if (isStale) draft.outdate(statement.sources);
+  else if (repeated) draft.restate(repeated, statement);
   else if (corrected) draft.revise(corrected, statement);
   else await draft.add(fact.personal ? (scopes.at(-1) ?? scope).id : scope.id, statement);
   for (const memory of otherWordings) draft.retire(memory, statement);

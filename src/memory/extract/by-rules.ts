@@ -46,7 +46,10 @@ export async function extractByRules(
       const scope = await ensureScope(context, scopeId);
       const { cursor } = await context.store.readJob(scopeId, "rules");
       if (cursor >= scope.last.source) return undefined;
-      const sources = await context.store.readSources(scopeId, { after: cursor, limit: BATCH });
+      const sources = await context.store.readSources(scopeId, {
+        after: cursor,
+        limit: Math.min(BATCH, maxSources - done.sources),
+      });
       const read = await draftNext(context, draft, scope, sources);
       draft.change.cursor = {
         scopeId,

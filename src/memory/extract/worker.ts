@@ -1,4 +1,4 @@
-/** There is no daemon. A hook that finds work for a model starts a process, which exits when none is left. */
+/** There is no daemon. A hook that finds more work than it can wait for starts a process, which exits when none is left. */
 import { spawn } from "node:child_process";
 import { existsSync } from "node:fs";
 import { tmpdir } from "node:os";
@@ -16,10 +16,10 @@ const LEASE_POLL_MS = 1000;
 /** Holds the time until which no further worker is needed for the scope. */
 const markOf = (scopeId: string): string[] => ["memory-worker", scopeId];
 
-/** How long until the first job that waits for a model may run. Undefined when there is none worth waiting for. */
+/** How long until the first waiting job may run. Undefined when there is none worth waiting for. */
 function waitMs(jobs: JobStatus[]): number | undefined {
   const waits = jobs
-    .filter(({ name, pending }) => pending && name !== "rules")
+    .filter(({ pending }) => pending)
     .map(({ dueAt, leasedUntil, failures }) => {
       const isLeased = Date.parse(leasedUntil ?? "1970") > Date.now();
       return { failures, ms: Math.max(isLeased ? LEASE_POLL_MS : 0, Date.parse(dueAt ?? "1970") - Date.now()) };

@@ -1,89 +1,103 @@
 /** How a new statement stands to an earlier one: the same, a changed value, or a stated correction. */
 import { termWeight, wordTerms } from "../recall/terms.ts";
 
-const NEGATION = /\b(?:not|no|never|nothing|nobody|without|avoid|stop|cannot)\b|n['’]t\b|[不别没勿禁]/gi;
+/** Words that a rule means the same without. Far fewer than a search can ignore: "before" and "or" matter here. */
+const EMPHASIS =
+  /\b(?:an?|the|we|our|please|always|here|now|should|must|do|from now on|going forward|in this (?:repo|project|codebase))\b|我们|这个(?:项目|仓库)|以后|今后|一律|统一|必须|[请都要的了]/g;
+const POLARITY = /\b(?:not|no|never|dont|before|after)\b|禁止|不许|不能|[不别没勿]|之[前后]/g;
 const NUMBER = /\d+(?:\.\d+)*/g;
-/** What follows or precedes these is the value that a correction gives up. */
-const GIVEN_UP =
-  /(?:\bfrom|\bnot|n['’]t|\binstead of|\bno longer|\bdropp(?:ed|ing)|\breplac(?:es|ed|ing)|\bsaid about|不再|不用|不是|别用|从|说的|替换掉?)(?: ?(?:use|using|on|in|the|是|用))* ?([\w./+-]+|[\u4e00-\u9fff]{2,4})|([\w./+-]+) ?(?:作废|弃用|不用了|换成|改成|改为)/gi;
 
 /** Choices of which a project makes one. */
 const RIVALS = [
-  "npm pnpm yarn bun",
-  "pip poetry uv pipenv pdm",
-  "maven gradle",
-  "tabs spaces",
-  "jest vitest mocha",
-  "webpack vite rspack turbopack",
-  "black ruff yapf",
-  "prettier biome dprint",
-  "english chinese",
-  "中文 英文",
-].map((group) => new Set(wordTerms(group).filter((term) => term.length > 1)));
+  /\b(?:npm|pnpm|yarn|bun)\b/g,
+  /\b(?:pip|poetry|uv|pipenv|pdm)\b/g,
+  /\b(?:maven|gradle)\b/g,
+  /\b(?:tabs|spaces)\b/g,
+  /\b(?:jest|vitest|mocha)\b/g,
+  /\b(?:webpack|vite|rspack|turbopack)\b/g,
+  /\b(?:prettier|biome|dprint)\b/g,
+  /\b(?:english|chinese)\b|中文|英文/g,
+];
+
+const VALUE = String.raw`(?: ?(?:use|using|on|in|the|是|用))* ?([\w./+-]+|[\u4e00-\u9fff]{2,4})`;
+/** Names a value that the statement turns down, whether or not it was ever the rule. */
+const REJECTED = new RegExp(`(?:, not|\\binstead of|\\brather than|\\bno longer|不再|不用|不是|别用)${VALUE}`, "gi");
+/** In a correction, names the value that it gives up. */
+const GIVEN_UP = new RegExp(
+  `(?:\\bfrom|\\bnot|n['’]t|\\bdropp(?:ed|ing)|\\breplac(?:es|ed|ing)|\\bsaid about|从|说的|替换掉?)${VALUE}|([\\w./+-]+) ?(?:作废|弃用|不用了|换成|改成|改为)`,
+  "gi",
+);
 
 const weightOf = (terms: Iterable<string>): number => [...terms].reduce((sum, term) => sum + termWeight(term), 0);
-const without = (terms: Set<string>, others: Set<string>): string[] => [...terms].filter((term) => !others.has(term));
-const lettersOf = (text: string): string =>
+const folded = (text: string): string =>
   text
     .normalize("NFKC")
     .toLowerCase()
-    .replace(/[\s"“”]+|[.,;!。，；！](?!\d)/g, "");
-const negations = (text: string): number => text.match(NEGATION)?.length ?? 0;
-const numbers = (text: string): string => text.match(NUMBER)?.join() ?? "";
+    .replace(/['’"“”]|[.,;!。](?!\d)/g, "");
+const squeezed = (text: string): string => text.replace(/\s+/g, "");
+const essenceOf = (text: string): string => folded(text).replace(EMPHASIS, " ");
 
 /** The same but for case, spacing and punctuation. */
 export function isSameWording(a: string, b: string): boolean {
-  return lettersOf(a) === lettersOf(b);
+  return squeezed(folded(a)) === squeezed(folded(b));
 }
 
-/** Whether `later` says nothing that `earlier` does not. "pnpm, not npm" and "npm, not pnpm" differ by order alone. */
+/** The same but for emphasis too. */
 export function restates(later: string, earlier: string): boolean {
-  if (isSameWording(later, earlier)) return true;
-  if (negations(later) !== negations(earlier) || numbers(later) !== numbers(earlier)) return false;
-  const [laterWords, earlierWords] = [later, earlier].map((text) => [
-    ...new Set(wordTerms(text).filter((term) => termWeight(term) >= 0.4)),
-  ]);
-  return laterWords?.length !== 0 && laterWords?.join() === earlierWords?.join();
+  return squeezed(essenceOf(later)) === squeezed(essenceOf(earlier));
 }
 
-function hasRival(terms: string[], others: string[]): boolean {
-  return RIVALS.some((group) => terms.some((term) => group.has(term)) && others.some((term) => group.has(term)));
+/** A statement with its value left blank. */
+function patternOf(essence: string): string {
+  const blanked = RIVALS.reduce((text, group, at) => text.replace(group, `<${"*".repeat(at)}>`), essence);
+  return squeezed(blanked.replace(POLARITY, "").replace(NUMBER, "#"));
 }
 
 /** The same sentence with another number, another of two rival tools, or the opposite sense. */
 export function changesValue(later: string, earlier: string): boolean {
-  const [laterTerms, earlierTerms] = [new Set(wordTerms(later)), new Set(wordTerms(earlier))];
-  const [added, dropped] = [without(laterTerms, earlierTerms), without(earlierTerms, laterTerms)].map((terms) =>
-    terms.filter((term) => termWeight(term) >= 0.4),
-  );
-  if (!added || !dropped || restates(later, earlier)) return false;
-  const changed = [...added, ...dropped];
-  if (changed.length === 0) return weightOf(laterTerms) >= 1;
-  if (negations(later) !== negations(earlier) || added.length !== 1 || dropped.length !== 1) return false;
-  // One number may be a value, but beside another it is more likely a name: "shard 2 listens on 7002".
-  return changed.every((term) => /^\d+$/.test(term)) ? weightOf(laterTerms) >= 2.4 : hasRival(added, dropped);
+  const [now, then] = [essenceOf(later), essenceOf(earlier)];
+  if (squeezed(now) === squeezed(then) || patternOf(now) !== patternOf(then)) return false;
+  const [numbersNow, numbersThen] = [now.match(NUMBER) ?? [], then.match(NUMBER) ?? []];
+  const changedNumbers = numbersNow.filter((number, at) => number !== numbersThen[at]).length;
+  // Two changes are more likely two subjects: "shard 2 listens on 7002", or "never use yarn" beside "use pnpm".
+  const changedSense = now.match(POLARITY)?.join() !== then.match(POLARITY)?.join();
+  const changedTool = RIVALS.some((group) => now.match(group)?.join() !== then.match(group)?.join());
+  return changedNumbers + Number(changedSense) + Number(changedTool) === 1;
 }
 
-/**
- * How surely a correction is about an earlier statement; 0 when it is not. `prompt` is all that was said with it,
- * which often names the old value. `rarity` discounts the words that many of the scope's entries hold.
- */
+function namesRival(later: string, earlier: string): boolean {
+  return RIVALS.some((group) => {
+    const [now, then] = [folded(later).match(group), folded(earlier).match(group)];
+    return now && then && now[0] !== then[0];
+  });
+}
+
+const valuesIn = (text: string, pattern: RegExp): string[] =>
+  [...text.matchAll(pattern)].flatMap(([, after, before]) => wordTerms(after ?? before ?? ""));
+
+export interface Correction {
+  text: string;
+  /** All that was said with it, which often names the old value. */
+  prompt: string;
+  /** Its wording announces a change. Otherwise it corrects only a statement of the very value that it turns down. */
+  isAnnounced: boolean;
+}
+
+/** How surely a statement corrects an earlier one; 0 when it does not. `rarity` discounts a scope's common words. */
 export function correctionScore(
-  correction: { text: string; prompt: string },
+  { text, prompt, isAnnounced }: Correction,
   earlier: string,
   rarity: (term: string) => number,
 ): number {
   const earlierTerms = new Set(wordTerms(earlier));
-  const ownTerms = new Set(wordTerms(correction.text));
-  const givenUp = new Set(
-    [...correction.prompt.matchAll(GIVEN_UP)].flatMap(([, after, before]) => wordTerms(after ?? before ?? "")),
-  );
+  const ownTerms = new Set(wordTerms(text));
+  const givenUp = new Set([...valuesIn(prompt, REJECTED), ...(isAnnounced ? valuesIn(prompt, GIVEN_UP) : [])]);
   const shared = [...earlierTerms].filter((term) => ownTerms.has(term) || givenUp.has(term));
-  const rival = hasRival(without(ownTerms, earlierTerms), without(earlierTerms, ownTerms)) ? 1 : 0;
-  const evidence = shared.reduce(
-    (sum, term) => sum + termWeight(term) * rarity(term) * (givenUp.has(term) ? 1.5 : 1),
-    rival,
-  );
+  const weigh = (term: string): number => termWeight(term) * rarity(term) * (givenUp.has(term) ? 1.5 : 1);
+  const evidence = shared.reduce((sum, term) => sum + weigh(term), Number(isAnnounced && namesRival(text, earlier)));
   const share = evidence / Math.max(1, weightOf(earlierTerms));
-  return (evidence >= 1.6 && share >= 0.2) || (evidence >= 0.75 && share >= 0.45) ? evidence + share : 0;
+  if (isAnnounced)
+    return (evidence >= 1.6 && share >= 0.2) || (evidence >= 0.75 && share >= 0.45) ? evidence + share : 0;
+  const affirmedIt = weightOf(shared.filter((term) => givenUp.has(term))) > 0.6 && !essenceOf(earlier).match(POLARITY);
+  return affirmedIt && share >= 0.8 && valuesIn(earlier, REJECTED).length === 0 ? evidence + share : 0;
 }

@@ -78,11 +78,11 @@ export class Draft {
     return this.#write({ id, scopeId, version: version + 1, change: "revised" }, statement);
   }
 
-  retire(memory: Memory, { author, time }: Pick<Statement, "author" | "time">): Memory {
+  retire(memory: Memory, { author, time }: Pick<Statement, "author" | "time">): void {
     const current = this.#current(memory);
-    if (current.change === "retired") return current;
+    if (current.change === "retired") return;
     this.outdate(addressesOf(current));
-    return this.#push({ ...current, version: current.version + 1, change: "retired", author, time });
+    this.#push({ ...current, version: current.version + 1, change: "retired", author, time });
   }
 
   outdate(sources: SourceAddress[]): void {

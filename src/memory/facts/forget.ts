@@ -1,7 +1,7 @@
 import type { MemoryContext } from "../context.ts";
 import { handoffNotFound } from "../handoff/versions.ts";
-import { parseSourceId, type SourceAddress, sourceId } from "../ids.ts";
-import { addressesOf, findMemory, findSource, notFound } from "../lookup.ts";
+import { type SourceAddress, sourceId } from "../ids.ts";
+import { addressesOf, findMemory, findSource, ownSource } from "../lookup.ts";
 import type { Memory } from "../records.ts";
 import { resolveScope, withPersonalScope } from "../scopes.ts";
 import type { At, Forgotten } from "../service.ts";
@@ -57,7 +57,5 @@ export async function forget(
   }
   const memory = await findMemory(context, scope, request.id);
   if (memory) return forgetMemory(context, scope, memory);
-  const address = parseSourceId(request.id, scope.id);
-  if (address?.scopeId !== scope.id || !(await findSource(context, address))) throw notFound(request.id, scope.id);
-  return forgetSource(context, scope, address);
+  return forgetSource(context, scope, await ownSource(context, scope, request.id));
 }

@@ -2,8 +2,7 @@ import { CtxkitError, usageError } from "../../base/errors.ts";
 import { tr } from "../../base/language.ts";
 import { cleanText } from "../clean.ts";
 import { type MemoryContext, visibleSources } from "../context.ts";
-import { parseSourceId } from "../ids.ts";
-import { findMemory, findSource, notFound } from "../lookup.ts";
+import { addressesOf, findMemory, ownSource } from "../lookup.ts";
 import { overlap } from "../recall/matcher.ts";
 import { indexTerms } from "../recall/terms.ts";
 import type { Memory } from "../records.ts";
@@ -68,22 +67,21 @@ export async function remember(context: MemoryContext, request: At & RememberReq
       // The same text again confirms an automatic memory, or brings back a retired one, and corrects nothing.
       const confirms = isSameWording(old.text, text);
       if (!confirms) await outdateEchoes(context, draft, scope, old);
-      const sources = confirms ? old.sources.flatMap((id) => parseSourceId(id, old.scopeId) ?? []) : [];
+      const sources = confirms ? addressesOf(old) : [];
       return { memory: draft.revise(old, { ...statement, sources }), outcome: "revised", similar: [] };
     }
-    const address = parseSourceId(replaces, scope.id);
-    if (address?.scopeId !== scope.id || !(await findSource(context, address))) throw notFound(replaces, scope.id);
-    draft.outdate([address]);
+    draft.outdate([await ownSource(context, scope, replaces)]);
     return add(draft, scope, statement);
   });
 }
 
-export async function retire(context: MemoryContext, { place, id }: At & { id: string }): Promise<Memory> {
+export async function retire(context: MemoryContext, { place, id }: At & { id: string }): Promise<{ id: string }> {
   const scope = await resolveScope(context, place);
-  return changeMemories(context, async (draft) => {
+  await changeMemories(context, async (draft) => {
     const memory = await findMemory(context, scope, id);
-    if (!memory) throw notFound(id, scope.id);
+    if (!memory) return draft.outdate([await ownSource(context, scope, id)]);
     await outdateEchoes(context, draft, scope, memory);
-    return draft.retire(memory, { author: context.author, time: context.now().toISOString() });
+    draft.retire(memory, { author: context.author, time: context.now().toISOString() });
   });
+  return { id };
 }

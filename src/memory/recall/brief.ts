@@ -24,7 +24,7 @@ const STATED_GOAL = /^(?:(?:the|our|my|new) )?(?:goal|objective|task)\s*(?::|is\
 const MOST_GOAL_BYTES = 600;
 const MOST_HANDOFFS = 3;
 const MOST_MEMORIES_WEIGHED = 1000;
-const MORE_NOTE_BYTES = 50;
+const MORE_NOTE = "More are stored: search_memory finds them.";
 
 const TRUST: Record<MemoryOrigin, number> = { user: 3, import: 2, agent: 2, model: 1, rule: 1 };
 
@@ -74,14 +74,16 @@ export async function briefSession(context: MemoryContext, request: At & BriefRe
   const holds = holder(session, request.held);
   const omitted: PreparedContext["omitted"] = [];
   // The allowance is for the session, so what it holds counts too: a resumed one is not given the next hundred.
-  let heldBytes = 0;
+  let bytesLeft = frame.bytesLeft - lineBytes(MEMORIES_HEADING) - lineBytes(MORE_NOTE);
   for (const memory of memories.reverse().sort(byStanding)) {
     const line = memoryLine(memory);
-    const fits = lineBytes(line) + heldBytes + MORE_NOTE_BYTES <= frame.bytesLeft;
-    if (holds(memory)) heldBytes += lineBytes(line);
-    else if (!fits || !frame.add(MEMORIES_HEADING, line, memoryItem(memory)))
+    if (lineBytes(line) > bytesLeft) {
       omitted.push({ id: memory.id, reason: "budget" });
+      continue;
+    }
+    bytesLeft -= lineBytes(line);
+    if (!holds(memory)) frame.add(MEMORIES_HEADING, line, memoryItem(memory));
   }
-  if (omitted.length > 0) frame.add(MEMORIES_HEADING, "More are stored: search_memory finds them.");
+  if (omitted.length > 0) frame.add(MEMORIES_HEADING, MORE_NOTE);
   return { scopeId: scope.id, context: frame.render(), items: frame.items, omitted };
 }

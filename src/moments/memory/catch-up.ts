@@ -3,15 +3,17 @@ import { endpointOf } from "../../models/endpoint.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import { Visit } from "./visit.ts";
 
-/** A hook takes on only so much of a backlog, such as a large import. `memory flush` takes all of it. */
-const MOST_SOURCES_IN_A_HOOK = 200;
+/** A hook takes on only so much of a backlog, such as a large import. A worker takes the rest. */
+const MOST_SOURCES_IN_A_HOOK = 50;
 
 /** Turns waiting sources into memories. It runs when a turn ends and when a session starts, so no prompt waits. */
 export function catchUp(visit: Visit): Promise<void> {
   const { memory, place, trace, workspace } = visit;
   return visit.stage("extraction", async () => {
-    trace.memoriesChanged = (await memory.flush({ place, maxSources: MOST_SOURCES_IN_A_HOOK })).memoriesChanged;
-    if (endpointOf(workspace, "generation") || endpointOf(workspace, "embedding")) {
+    const { sources, memoriesChanged } = await memory.flush({ place, maxSources: MOST_SOURCES_IN_A_HOOK });
+    trace.memoriesChanged = memoriesChanged;
+    const hasModel = endpointOf(workspace, "generation") ?? endpointOf(workspace, "embedding");
+    if (hasModel || sources >= MOST_SOURCES_IN_A_HOOK) {
       await (await import("../../memory/extract/worker.ts")).startWorkerIfNeeded(workspace, memory, place);
     }
   });

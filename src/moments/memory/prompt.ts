@@ -40,6 +40,8 @@ async function capture(visit: Visit, text: string, { caller, turnId }: MomentOf<
 }
 
 export async function onPrompt(moment: MomentOf<"prompt">, workspace: Workspace): Promise<Reaction | undefined> {
+  // What an agent tells its subagent is not the user speaking, and a subagent does not hold its session's context.
+  if (moment.caller.isSubagent) return undefined;
   const settings = workspace.config.memory;
   const visit = new Visit(moment, workspace);
   // Cleaned before it is cut, or the cut could take the start of a private span and leave its end.

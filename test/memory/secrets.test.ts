@@ -1,0 +1,58 @@
+import { expect, test } from "vitest";
+import { cleanText } from "../../src/memory/clean.ts";
+import { maskSecrets } from "../../src/text/secrets.ts";
+
+// Assembled here, so that no scanner takes this file for a leak.
+const random = "Zq81Lm4Xr7".repeat(4);
+
+test.each([
+  [`use ${"sk"}-ant-api03-${random} there`, "use [secret] there"],
+  [`密钥${"sk"}-${random}别外传`, "密钥[secret]别外传"],
+  [`${"ghp"}_${random}`, "[secret]"],
+  [`${"AKIA"}ZQ81LM4XR7ZQ81LM`, "[secret]"],
+  [`${"xoxb"}-1234-${random}`, "[secret]"],
+  [`${"eyJ"}${random}.${random}.${random}`, "[secret]"],
+  [`${"0a1b".repeat(8)}.${random.slice(0, 16)}`, "[secret]"],
+  [`-----BEGIN RSA ${"PRIVATE"} KEY-----\n${random}\n-----END RSA PRIVATE KEY-----\nnext`, "[secret]\nnext"],
+  ["postgres://app:p@ss1@db.example/x", "postgres://app:[secret]@db.example/x"],
+  [`Authorization: Bearer ${random}`, "Authorization: Bearer [secret]"],
+  ["mysql -u root -phunter2 shop", "mysql -u root -p[secret] shop"],
+  ["curl -u ann:hunter2 example.org", "curl -u ann:[secret] example.org"],
+  ["DB_PASSWORD=letmein", "DB_PASSWORD=[secret]"],
+  ['{"password": "open sesame"}', '{"password": "[secret]"}'],
+  ["the password is hunter22.", "the password is [secret]."],
+  ["测试库密码是 Abc@12345，别改", "测试库密码是 [secret]，别改"],
+  [`aws_secret_access_key = ${random}`, "aws_secret_access_key = [secret]"],
+  [`my API key is ${random}`, "my API key is [secret]"],
+])("masks %s", (text, masked) => {
+  expect(maskSecrets(text)).toBe(masked);
+  expect(maskSecrets(masked)).toBe(masked);
+});
+
+test.each([
+  "The password is hashed with bcrypt.",
+  "密码是加密存储的，token 两小时过期",
+  "password: string",
+  "const token = await fetchToken2(user)",
+  "API_KEY=${API_KEY}",
+  "password = os.environ['DB_PASSWORD']",
+  "max_token: 4096",
+  "commit 9fceb02d0ae598e95dc970b74767f19372d61af8",
+  "sk-learn-style-estimators-and-pipelines",
+  "http://localhost:8080/users/@me",
+  "PWD=/srv/app",
+])("leaves %s", (text) => {
+  expect(maskSecrets(text)).toBe(text);
+});
+
+test.each([
+  ["a <private>b</private> c", "a  c"],
+  ["a <PRIVATE>b <private>c</private> d</private> e", "a  e"],
+  ["a <private>never closed", "a"],
+  ["Why is <system-reminder> shown?", "Why is <system-reminder> shown?"],
+  ["a </private> b", "a </private> b"],
+  ["<ctxkit-memory>\nold\n</ctxkit-memory>\nnew", "new"],
+  ["one\r\n\u001b[31mtwo", "one\ntwo"],
+])("cleans %j", (text, cleaned) => {
+  expect(cleanText(text)).toBe(cleaned);
+});

@@ -1,0 +1,94 @@
+import { expect, test } from "vitest";
+import { prepareWork } from "../../src/memory/handoff/work.ts";
+import { splitNotes } from "../../src/memory/transfer/notes.ts";
+import { readImportFile } from "../../src/memory/transfer/read-file.ts";
+import { rememberingUser } from "./support.ts";
+
+const read = (text, name = "turns.jsonl") => readImportFile(Buffer.from(text), name);
+const withoutHeader = (exported) => exported.slice(exported.indexOf("\n"));
+
+test("an export imports whole and once: sources, histories, citations and handoffs", async () => {
+  const from = rememberingUser();
+  const { memory, place } = from;
+  await from.capture(Array.from({ length: 600 }, (_, n) => ({ text: `remark ${n}`, speaker: "Ana" })));
+  await from.say("a", "We always deploy on Tuesdays.");
+  await from.say("a", "From now on we deploy on Thursdays instead of Tuesdays.");
+  await memory.flush({ place });
+  await memory.retire({ place, id: (await from.add("We use Grunt.")).id });
+  await memory.commitHandoff({
+    place,
+    draftId: (await prepareWork(from.workspace, place, { objective: "Ship" })).draftId,
+  });
+  const exported = from.out(["memory", "export"]);
+
+  const to = rememberingUser();
+  expect(to.json(["memory", "import", "-"], { input: exported })).toEqual({
+    sources: 602,
+    memories: 2,
+    handoffs: 1,
+    skipped: 0,
+  });
+  expect(to.json(["memory", "import", "-"], { input: exported })).toEqual({
+    sources: 0,
+    memories: 0,
+    handoffs: 0,
+    skipped: 605,
+  });
+  await to.memory.flush({ place: to.place });
+  expect(withoutHeader(to.out(["memory", "export"]))).toBe(withoutHeader(exported));
+});
+
+test("notes become memories that cite their file, and export as notes again", async () => {
+  const user = rememberingUser();
+  const file = user.write("MEMORY.md", "# Notes\r\n\r\n- Use pnpm.\r\n- 周五不发版。\r\n");
+  for (const _ of [1, 2]) user.out(["memory", "import", file]);
+  expect(await user.sources()).toMatchObject([{ speaker: "MEMORY.md" }, { speaker: "MEMORY.md" }]);
+  expect(user.out(["memory", "export", "--markdown"])).toBe("# project\n\n- Use pnpm.\n- 周五不发版。\n");
+});
+
+test.each([
+  ["One\n§\nTwo, which\nwraps", ["One", "Two, which\nwraps"]],
+  ["---\nname: x\n---\n<!-- hint -->\n1. One\n   - detail\n2. [x] Two", ["One\n- detail", "Two"]],
+  [
+    "# Title\n## Tests:\n* Run:\n\n```sh\n# all\n\nmake\n```\n* Twice",
+    ["Tests: Run:\n```sh\n# all\n\nmake\n```", "Tests: Twice"],
+  ],
+])("%j splits into its notes", (markdown, notes) => {
+  expect(splitNotes(markdown)).toEqual(notes);
+});
+
+test("a file gives the same records however it was saved", () => {
+  const line = '{"text":"你好","session":7,"speaker":null,"time":"2024-05-08T10:00:00Z"}';
+  const { records } = read(`${line}\n${line}\n`);
+  expect(new Set(records.map(({ key }) => key)).size).toBe(2);
+  const [before, after] = `${line}\n`.split("你好").map((part) => Buffer.from(part));
+  const gbk = Buffer.concat([before, Buffer.from([0xc4, 0xe3, 0xba, 0xc3]), after]);
+  const saved = [
+    `\ufeff${line}\r\n\r\n// note\r\n${line}`,
+    `[\n${line},\n${line}]`,
+    Buffer.from(`\ufeff${line}\n${line}`, "utf16le"),
+    Buffer.concat([gbk, gbk]),
+  ];
+  for (const bytes of saved) expect(read(bytes)).toEqual({ records, problems: [] });
+});
+
+test.each(["2024-05-08 10:00", "2024/5/8 18:00:00+08:00", 1715162400, 1715162400000])("reads the time %s", (time) => {
+  expect(read(JSON.stringify({ text: "x", time })).records).toMatchObject([{ time: "2024-05-08T10:00:00.000Z" }]);
+});
+
+test("lines that cannot be read are named, and the rest is imported", async () => {
+  const user = rememberingUser();
+  const file = user.write(
+    "turns.jsonl",
+    '{"text":"kept"}\n{"text":"x","time":"01/02/2024"}\n{"words":"x"}\n{"text":"tor',
+  );
+  const { status, stderr } = user.run(["memory", "import", file]);
+  expect(status).toBe(1);
+  expect(stderr).toMatch(/:2: time: expected a time such as[\s\S]*:3: text: [\s\S]*:4: not JSON/);
+  expect(await user.sources()).toMatchObject([{ text: "kept" }]);
+});
+
+test("a binary file and a newer export are refused", () => {
+  expect(() => read(Buffer.from([0x89, 0x50, 0, 0, 0, 0, 1, 2]))).toThrow("not a text file");
+  expect(() => read('{"type":"ctxkit-memory","format":2}')).toThrow("newer ctxkit");
+});
