@@ -1,7 +1,11 @@
 # yaml-language-server: $schema=./profile.schema.json
-description: MCP tools that run a shell command, whose output is treated as that command's
+description: Help texts, and MCP tools that run a shell command, whose output is treated as that command's
 servers: ["*"]
 rules:
+  - commands: ["*"]
+    mentions: [--help, --help=*]
+    intent: narrow
+
   - tools: &tools ["*command*", "*terminal*", "*shell*", bash, exec, execute, run, start_process]
     arguments: { command: "*" }
     commandArgument: command

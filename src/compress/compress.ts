@@ -26,7 +26,9 @@ export const MAX_INPUT_BYTES = 64 * 1024 * 1024;
 /** Just under the 30,000 characters at which hosts begin to cut blindly. */
 const MAX_DIGEST_BYTES = 28_000;
 /** A smaller gain is not worth an unfamiliar layout, and might be a loss in tokens. */
-const MIN_SAVING = 0.25;
+const MIN_SAVING = 0.2;
+/** A run of these is a token or two, however long it is. */
+const PADDING = /[ \t]{2,}|[-=_.*#─━]{4,}/g;
 
 function candidates({ rule, lines }: Source): readonly Reducer[] {
   const named = REDUCERS.filter(({ name }) => rule.reducers?.includes(name) ?? true);
@@ -51,6 +53,19 @@ function render({ lines, hidden }: Digest, { ref, call }: CompressRequest, maxBy
   return fitLines(lines, maxBytes - Buffer.byteLength(marker)) + marker;
 }
 
+function bytesWithoutPadding(text: string): number {
+  return Buffer.byteLength(text.replace(PADDING, "  "));
+}
+
+/** Removing padding saves bytes but hardly any tokens, so it does not count. */
+function savesEnough(digest: string, text: string, minSaving: number): boolean {
+  const maxShare = 1 - minSaving;
+  if (Buffer.byteLength(digest) >= Buffer.byteLength(text) * maxShare) return false;
+  // The start of a long text is proof enough, and far cheaper to weigh.
+  const samples = [text.slice(0, digest.length * 10), text];
+  return samples.some((sample) => bytesWithoutPadding(digest) < bytesWithoutPadding(sample) * maxShare);
+}
+
 function digestByIntent(request: CompressRequest, bytes: number): string | undefined {
   const { text, call, profiles, maxBytes = Infinity } = request;
   if (bytes > MAX_INPUT_BYTES || endsWithMarker(text)) return undefined;
@@ -61,7 +76,7 @@ function digestByIntent(request: CompressRequest, bytes: number): string | undef
   if (!digest) return undefined;
   const usualLimit = limits.maxBytes ?? (digest.isWhole ? Infinity : MAX_DIGEST_BYTES);
   const output = render(digest, request, Math.min(maxBytes, usualLimit));
-  return Buffer.byteLength(output) < bytes * (1 - (limits.minSaving ?? MIN_SAVING)) ? output : undefined;
+  return savesEnough(output, text, limits.minSaving ?? MIN_SAVING) ? output : undefined;
 }
 
 /** What the model should see in place of `text`, or undefined if the text should pass through as it is. */

@@ -29,7 +29,9 @@ function wordingOf({ message }: Diagnostic): string {
 
 function bodyOf(sheet: Sheet, { at, height, end }: Diagnostic): number[] {
   const body = Array.from({ length: end - at - height }, (_, offset) => at + height + offset);
-  return body.filter((line) => sheet.isOpen(line) && !EMPTY_GUTTER.test(sheet.line(line)));
+  return body.filter(
+    (line) => sheet.isOpen(line) && !EMPTY_GUTTER.test(sheet.line(line)) && !PRELUDE.test(sheet.line(line)),
+  );
 }
 
 /** What the body says in words, which for javac is the only place that names a missing symbol. */
@@ -63,8 +65,8 @@ function foldErrors(sheet: Sheet, errors: readonly Diagnostic[]): void {
     const byNames: string[] = [];
     for (const [index, group] of groups.entries()) {
       const [first] = group;
-      const names = first.message.match(QUOTED);
-      if (index > 0 && groups.length > MAX_SAME_WORDING && names && explain(first).length === 0) {
+      const names = first.message.match(QUOTED)?.filter((name) => !groups[0]?.[0].message.includes(name));
+      if (index > 0 && groups.length > MAX_SAME_WORDING && names?.length && explain(first).length === 0) {
         byNames.push(`  ${describePlaces(group)} ${names.join(" ")}`);
       } else {
         showError(sheet, group, index < 3 && snippetsLeft-- > 0 ? bodyOf(sheet, first) : explanationOf(sheet, first));

@@ -21,20 +21,20 @@ export interface Diagnostic extends Heading {
   end: number;
 }
 
-const FILE = /((?:[A-Za-z]:)?[^\s:()[\]]+\.\w+)/.source;
+const FILE = /((?:[A-Za-z]:[\\/][^:()[\]]+|[^\s:()[\]]+)\.\w+)/.source;
 /** `a.c:1:2: …`, `a.ts(1,2): …`, `a.ts:1:2 - …`, `[ERROR] A.java:[1,2] …`, `e: file:///A.kt:1:2 …` */
 const PLACE_FIRST = new RegExp(
-  String.raw`^\s*(?:\[(\w+)\] +|([ew]): |\d+>)?(?:file://)?${FILE}(?::\[?|\()(\d+)(?:[:,-]\d+)*[)\]]?(?: ?:| -)? +(.+)$`,
+  String.raw`^\s*(?:\[(\w+)\] +|([ew]): |\d+>)?(?:file://(?:/(?=\w:))?)?${FILE}(?::\[?|\()(\d+)(?:[:,-]\d+)*[)\]]?(?: ?:| -)? +(.+)$`,
 );
 const ARROW = new RegExp(String.raw`^\s*(?:-->|[╭┌,][─-]+) ?\[?${FILE}:(\d+)(?::\d+)?`);
 const UNDER_FILE = /^\s+(\d+):\d+ +(error|warning|✖|⚠) +(.+)$/;
 const SHELLCHECK_PLACE = /^In (\S+) line (\d+):$/;
-const SHELLCHECK_MESSAGE = /\^ ?-*\^? (SC\d+) \((\w+)\): (.*)/;
+const SHELLCHECK_MESSAGE = /^\s*\^-*\^? (SC\d+) \((\w+)\): (.*)/;
 
 const GRADES = [
   [
     "error",
-    /^(?:(?:fatal )?error\b|e$|[×✖x] |✖$|[EF]: |错误|(?:E9\d\d|F[678]\d\d|[EF]\d{4})\b|\w*(?:Syntax|Indentation)Error)/i,
+    /^(?:(?:fatal )?error\b|e$|[×✖x] |✖$|[EF]: |错误|(?:E9\d\d|F(?:63|7\d|82)\d|[EF]\d{4})\b|\w*(?:Syntax|Indentation)Error)/i,
   ],
   ["warning", /^(?:\w*warn(?:ing)?\b|w$|[⚠!iℹ] |⚠$|[CRW]: |info(?:rmation)?\b|style\b|警告)/i],
   ["note", /^(?:note|help|附注)[:：]/],
@@ -47,11 +47,14 @@ const RULE = anyOf([
   / {2}([@\w/-]+)$| \(([a-z][\w-]+)\)$/,
 ]);
 
-const SNIPPET = /^\s*(?:>? *\d* *[|│·]|\d+ {2}|[\^~]+$|╰─|`-)|^\.\.\.$/;
+const SNIPPET = /^\s*(?:>? *\d* *[|│·]|\d+ {2}|\d+ [-+](?: |$)|[\^~]+$|╰─|`-)|^\.\.\.$/;
 const POINTER = /^\s*[\^~][\^~ ]*$/;
 /** Cargo and MSBuild indent their progress. */
 const PROGRESS = /^\s+(?:[A-Z][a-z]+(?:ing|ed) |\S+ -> |\d+ (?:Warning|Error)\(s\))/;
 const MAX_BODY_LINES = 200;
+const MAX_POINTERS = 12;
+/** ShellCheck's suggestion, and the way by which GCC came to a note. */
+const SIDE_REMARK = /^Did you mean:$|^In file included from /;
 
 function gradeOf(words: string): Heading["grade"] {
   return GRADES.find(([, pattern]) => pattern.test(words))?.[0];
@@ -77,12 +80,15 @@ function messageFirst(sheet: Sheet, at: number): Heading | undefined {
   return { file, lineNumber, message, grade: gradeOf(message), text: `${message} ${place.trim()}`, height: 2 };
 }
 
+/** ShellCheck quotes a line, and points at it once for each problem. */
 function shellcheck(sheet: Sheet, at: number): Heading | undefined {
-  const [, file, lineNumber] = SHELLCHECK_PLACE.exec(sheet.line(at)) ?? [];
-  const [, code, level = "", said] = (file && SHELLCHECK_MESSAGE.exec(sheet.line(at + 2))) || [];
+  const height = SHELLCHECK_PLACE.test(sheet.line(at)) ? 3 : 1;
+  const [, code, level = "", said] = SHELLCHECK_MESSAGE.exec(sheet.line(at + height - 1)) ?? [];
+  const above = code ? Array.from({ length: MAX_POINTERS }, (_, up) => sheet.line(at - up)) : [];
+  const [, file, lineNumber] = SHELLCHECK_PLACE.exec(above.find((line) => SHELLCHECK_PLACE.test(line)) ?? "") ?? [];
   if (!file || !lineNumber || !code) return undefined;
   const message = `${level} ${code}: ${said}`;
-  return { file, lineNumber, message, grade: gradeOf(level), text: `${file}:${lineNumber}: ${message}`, height: 3 };
+  return { file, lineNumber, message, grade: gradeOf(level), text: `${file}:${lineNumber}: ${message}`, height };
 }
 
 /** ESLint and Stylelint name the file once, above its problems. */
@@ -106,6 +112,7 @@ function belongsToBody(sheet: Sheet, at: number): boolean {
   const heading = headingAt(sheet, at);
   if (heading) return heading.grade === "note";
   if (isSnippet(line) || POINTER.test(sheet.line(at + 1)) || gradeOf(line) === "note") return true;
+  if (SIDE_REMARK.test(line) || sheet.line(at - 1) === "Did you mean:") return true;
   const detail = line.replace(/^\[[A-Z]+\](?= {2})/, "");
   return /^\s/.test(detail) && !PROGRESS.test(line) && !UNDER_FILE.test(line) && !isSevere(detail);
 }

@@ -21,7 +21,8 @@ const LINES_AROUND_ERROR = 4;
 const LISTED_VARIANTS = 8;
 const MAX_ENTRY_CHARS = 240;
 /** Warnings and suspect lines have budgets of their own, so that ordinary lines cannot crowd them out. */
-const MIN_BUDGET_CHARS = { [Severity.ordinary]: 0, [Severity.suspect]: 2000, [Severity.warning]: 4000 };
+const WARNING_CHARS = 4000;
+const SUSPECT_CHARS = 2000;
 
 /** A number that stands alone or before a unit, unlike those in times, versions and ids. */
 const MEASUREMENT = /(?<=[\s=(])\d+(?:\.\d+)?(?=[a-zA-Z%]{0,3}(?:[\s,;)]|$))/g;
@@ -92,7 +93,7 @@ function showLastLines(sheet: Sheet): void {
 }
 
 /** Settles every open line. `budgetFor` gives the characters that ordinary lines may take. */
-export function foldLines(sheet: Sheet, budgetFor: (hasErrors: boolean) => number): void {
+export function foldLines(sheet: Sheet, budgetFor: (hasErrors: boolean) => number, suspectChars = SUSPECT_CHARS): void {
   const templates = templatesOf(sheet);
   const incidents = foldIncidents(sheet, templates);
   const nearErrors = new Set<number>();
@@ -102,8 +103,13 @@ export function foldLines(sheet: Sheet, budgetFor: (hasErrors: boolean) => numbe
   showLastLines(sheet);
   const entries = templates.flatMap((template) => entriesOf(sheet, template));
   const budgetChars = budgetFor(incidents.length > 0);
-  for (const severity of [Severity.ordinary, Severity.suspect, Severity.warning]) {
+  const floors = [
+    [Severity.ordinary, 0],
+    [Severity.suspect, suspectChars],
+    [Severity.warning, WARNING_CHARS],
+  ] as const;
+  for (const [severity, floorChars] of floors) {
     const ofSeverity = entries.filter((entry) => entry.severity === severity);
-    spend(sheet, byImportance(ofSeverity, nearErrors), Math.max(budgetChars, MIN_BUDGET_CHARS[severity]));
+    spend(sheet, byImportance(ofSeverity, nearErrors), Math.max(budgetChars, floorChars));
   }
 }

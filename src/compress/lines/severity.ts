@@ -30,11 +30,11 @@ const HARMLESS = anyOf(
 
 const ERROR = anyOf([
   /\b(?:ERROR|ERRO?|FATAL|FTL|SEVERE|CRITICAL|CRIT|PANIC|EMERG|FAIL|FAILED|FAILURE|UNMET|UNREACHABLE)\b/,
-  /(?:^|[\s[(<])(?:[Ee]rror|[Ff]atal|[Pp]anic|crit|emerg|alert|fail)(?: ?[A-Z]*\d+)?(?:[:\]>[!]|$)/,
-  /\b(?:level|severity|lvl)"?[=:] ?"?(?:err|fatal|crit|panic)|^\W{0,4}(?:npm )?[Ee]rror\b|^E: |^[EF]\d{4} \d\d:/,
+  /(?:^|[\s[(<])(?:[Ee]rror|[Ff]atal|[Pp]anic|crit|emerg|alert|fail)(?: ?[A-Z]*\d+)?(?:[:\])>[!]|$)/,
+  /\b(?:level|severity|lvl)"?[=:] ?"?(?:err|fatal|crit|panic)|^\W{0,4}(?:npm )?[Ee]rror\b|^E:? {1,9}\S|^[EF]\d{4} \d\d:/,
   /(?:[a-z]Error|Exception)(?::| \[| in thread|$)|^Traceback |^Caused by\b|\bpanicked at\b|^Unhandled |^Uncaught /,
   /Segmentation fault|core dumped|\bSIG(?:SEGV|ABRT|KILL|BUS)\b|[Oo]ut of memory|OOMKilled|\bKilled\b|Sanitizer:/,
-  /: (?:command )?not found$|Permission denied|No such file or directory|No space left|undefined reference|\*\*\* /,
+  /: (?:command )?not found$|Permission denied|No such file or directory|No space left|undefined reference|(?:^| )\*\*\* /,
   /\bE(?:NOENT|ACCES|PERM|CONNREFUSED|CONNRESET|TIMEDOUT|ADDRINUSE|NOSPC|RESOLVE)\b|\bsegfault\b|^\s*[✗✘✕✖×❌] /,
   /\b[1-9]\d* (?:errors?|failed|failures?|failing)\b|\b(?:errors|failed|failures)[=:] ?[1-9]/,
   /\bexit(?:ed with)? (?:code|status):? [1-9]|(?:" |\bstatus[=:] ?|\| |HTTP\/[\d.]+ )5\d\d\b/,
@@ -51,6 +51,7 @@ const SUSPECT = anyOf(
     /\b(?:errors?|fail(?:s|ed|ure|ures|ing)?|fatal|exception|cannot|can't|could ?n[o']t|unable|denied|refused|rejected)\b/,
     /\b(?:time[ds]? ?out|invalid|missing|not found|unexpected|abort(?:ed|ing)?|crash\w*|corrupt\w*|conflicts?|killed)\b/,
     /\b(?:unhealthy|degraded|unavailable|unreachable|unauthorized|forbidden|exhausted|exceeded|deadlock|vulnerabilit\w+)/,
+    /\b(?:expected|received|actual|assert\w*)\b|File ".*", line \d/,
     /错误|异常|失败|超时|无法|拒绝|不足|找不到|崩溃/,
   ],
   "i",

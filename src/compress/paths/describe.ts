@@ -1,6 +1,5 @@
 // Lists of paths, by folder. A path that ends in a separator is a folder.
 import { commonFolder, groupBy } from "../group.ts";
-import { maskVariables } from "../lines/templates.ts";
 import { counted } from "../marker.ts";
 import { MAX_ASKED_LINES } from "../reducers/reducer.ts";
 
@@ -15,6 +14,7 @@ const NAMES_AT_TOP = 60;
 const NAMES_BELOW = 40;
 /** This many names that differ only in their numbers are given as a range. */
 const MIN_SERIES = 8;
+const NUMBERING = /[\da-f]{8,}|\d+/g;
 const LISTED_EXTENSIONS = 8;
 
 function nameStart(path: string): number {
@@ -39,7 +39,7 @@ export function regroupPaths(entries: readonly PathEntry[]): string[] {
 
 /** Names that stand alone come before series, and what does not fit is counted. */
 function sampleNames(names: readonly string[], maxNames: number): string {
-  const items = [...groupBy(names, (name) => maskVariables(name).replaceAll("0", "#")).values()].flatMap((series) =>
+  const items = [...groupBy(names, (name) => name.replace(NUMBERING, "#")).values()].flatMap((series) =>
     series.length < MIN_SERIES ? series : [`${series[0]} … ${series.at(-1)} (${series.length})`],
   );
   return joinNames(items.length > maxNames ? [...items.slice(0, maxNames), `+${items.length - maxNames}…`] : items);
@@ -73,7 +73,7 @@ function describeExtensions(paths: readonly string[]): string[] {
 function overview(fullPaths: readonly string[]): string[] {
   const root = commonFolder(fullPaths);
   const paths = fullPaths.map((path) => path.slice(root.length));
-  const folders = [...coarseFolders(paths)];
+  const folders = [...coarseFolders(paths)].sort(([a], [b]) => (a < b ? -1 : 1));
   const lines = folders.map(([folder, inside]) => {
     const names = inside.map((path) => path.slice(folder.length)).filter((name) => nameStart(name) === 0);
     const maxNames = folder === "" ? NAMES_AT_TOP : Math.floor(NAMES_BELOW / folders.length);

@@ -2,13 +2,14 @@ import { foldStrayLines } from "../lines/stray.ts";
 import { describePaths } from "../paths/describe.ts";
 import { type Digest, type Reducer, type Source, shareOf } from "./reducer.ts";
 
-const STAT = /^ (\S+(?: \S+)*) +\| +(\d+|Bin)\b/;
+const STAT = /^ (\S+(?: \S+)*) +\| +(\d+(?= [+-]+$|$)|Bin\b)/;
 /** After a merge or commit, Git names the new and deleted files once more. */
 const MODE_CHANGE = /^ (?:create|delete) mode \d+ /;
 const MIN_STAT_SHARE = 0.8;
 const LARGEST = 5;
 
-function reduce({ lines }: Source): Digest | undefined {
+function reduce({ lines, text }: Source): Digest | undefined {
+  if (!/^ \d+ files? changed/m.test(text)) return undefined;
   if (shareOf(lines, (line) => STAT.test(line) || MODE_CHANGE.test(line)) < MIN_STAT_SHARE) return undefined;
   const files = lines.flatMap((line) => {
     const [, path, count] = STAT.exec(line) ?? [];

@@ -20,6 +20,7 @@ const CONTEXT_NUMBER = /-(\d+-)/g;
 const MIN_HIT_SHARE = 0.8;
 /** Matches are given as the blank in a shared form only when the form is most of each. */
 const MIN_FORM_SHARE = 0.6;
+const MAX_FORM_CHARS = 300;
 const BLANK = "…";
 const COMMON_EXAMPLES = 10;
 const RARE_EXAMPLES = 15;
@@ -41,6 +42,7 @@ function contextOf(line: string, files: ReadonlySet<string>): Hit | undefined {
 
 /** The start and end that all matches share, cut at the edges of words. */
 function sharedForm(texts: readonly string[]): [start: string, end: string] | undefined {
+  if (texts.some((text) => text.length > MAX_FORM_CHARS)) return undefined;
   const reversed = (text: string): string => [...text].reverse().join("");
   const toEdge = (text: string): string => text.slice(0, text.search(/[ -/:-@[-^`{-~][^ -/:-@[-^`{-~]*$/) + 1);
   const start = toEdge(commonStart(texts));

@@ -3,6 +3,7 @@ import { diffstat } from "./diffstat.ts";
 import { gitBranches } from "./git-branches.ts";
 import { gitLog } from "./git-log.ts";
 import { gitStatus } from "./git-status.ts";
+import { goTestEvents } from "./go-test-events.ts";
 import { grep } from "./grep.ts";
 import { json } from "./json.ts";
 import { jsonLines } from "./json-lines.ts";
@@ -26,6 +27,7 @@ export const REDUCERS: readonly Reducer[] = [
   grep,
   listing,
   paths,
+  goTestEvents,
   jsonLines,
   tree,
   json,

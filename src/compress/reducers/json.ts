@@ -1,7 +1,8 @@
 import { cleanLines } from "../lines/clean.ts";
 import { clipLine } from "../lines/clip.ts";
 import { counted } from "../marker.ts";
-import { compactJson, type Json, parseJson, rowOf } from "../rows/json-tree.ts";
+import { compactJson, type Json, parseJson, rowOf, unquoted } from "../rows/json-tree.ts";
+import { reportsFailure } from "../rows/notable.ts";
 import { isWanted, rowsByTemplate, summariseRows } from "../rows/summary.ts";
 import { diagnostics } from "./diagnostics.ts";
 import { log } from "./log.ts";
@@ -17,7 +18,7 @@ const MAX_LINES_AROUND = 40;
 const LONG_VALUE_CHARS = 2000;
 const OUTPUT_KEY = /\.(?:stdout|stderr|output|logs?)$/i;
 const BLOB = /^"(?:data:[\w/+.-]+;base64,)?[\w+/=-]{1000}/;
-const PYTHON_LITERAL = /'([^'\\]*(?:\\.[^'\\]*)*)'|"[^"\\]*(?:\\.[^"\\]*)*"|\b(?:None|True|False)\b/g;
+const PYTHON_LITERAL = /'([^'\\]*(?:\\.[^'\\]*)*)'?|"[^"\\]*(?:\\.[^"\\]*)*"?|\b(?:None|True|False)\b/g;
 const PYTHON_CONSTANTS: Record<string, string> = { None: "null", True: "true", False: "false" };
 
 /** Writes a document compactly, and moves each long list or output into a section of its own, named by its path. */
@@ -35,7 +36,7 @@ class Outline {
     const section = this.#summarise(value);
     if (section) return this.#addSection(path, section);
     const items = Array.isArray(value)
-      ? value.map((item, at) => this.write(item, `${path}[${at}]`, ""))
+      ? value.map((item, at) => this.write(item, `${path}[${at}]`, path.includes("]") ? field : ""))
       : [...value].flatMap(([key, child]) => this.#writeMember(key, child, path, field ? `${field}.${key}` : key));
     const isLong = items.reduce((length, item) => length + item.length, 0) > MAX_LINE_CHARS;
     const body = items.join(isLong ? ",\n" : ",");
@@ -45,7 +46,8 @@ class Outline {
   #writeMember(key: string, child: Json, path: string, field: string): string[] {
     // What lies outside any list is the envelope, whose totals and errors no profile may drop.
     const isInRow = path.includes("]");
-    if (isInRow && typeof child === "string" && !isWanted(field, this.#source.rule)) return [];
+    const isUnwanted = isInRow && typeof child === "string" && !isWanted(field, this.#source.rule);
+    if (isUnwanted && !reportsFailure(field, unquoted(child))) return [];
     const written = this.write(child, /^\w+$/.test(key) ? `${path}.${key}` : `${path}["${key}"]`, field);
     return written === "{}" && child instanceof Map && child.size > 0 ? [] : [`"${key}":${written}`];
   }

@@ -4,7 +4,7 @@ import { JUDGED_CHARS } from "../lines/severity.ts";
 import { foldStrayLines } from "../lines/stray.ts";
 import { outliersOf } from "../outliers.ts";
 import { describePaths, type PathEntry, withoutParents } from "../paths/describe.ts";
-import { type Digest, type Reducer, type Source, shareOf } from "./reducer.ts";
+import { type Digest, MAX_ASKED_LINES, type Reducer, type Source, shareOf } from "./reducer.ts";
 
 interface Entry extends PathEntry {
   /** NaN for a folder, or when the listing has no sizes. */
@@ -18,14 +18,14 @@ const FORMATS = [
   /^\[(?<kind>FILE|DIR)\] +(?<name>\S+(?: \S+)*?)(?: +(?<size>[\d.]+ [KMGT]?B))?$/,
   /^(?<kind>[-dl])[-arhsl]{4,5} +[\d/.-]+ +[\d:]+(?: [AP]M)? +(?:(?<size>\d+) )?(?<name>.+)$/,
   /^[\d/.-]{10} +\d\d:\d\d(?: [AP]M)? +(?:<(?<kind>DIR)>|(?<size>[\d,]+)) +(?<name>.+)$/,
-  /^ *(?<size>[\d.]+[BKMGT]?)(?:\t| (?=\S+\/))(?<name>[^\t]+)$/,
+  /^ *(?<size>[\d.]+[BKMGT]?)[\t ](?<name>[\w.~@-]*\/[^\t]+)$/,
 ];
 /** The heading of a folder's section. */
 const SECTION = /^(\S.*):$|^ +(?:Directory:|Directory of|目录:) (.+)$|^ (\S.*) 的目录$/;
 const BOOKKEEPING = /^(?:total|总计|总用量) \S+$|^Mode +Last|^[- ]*$/;
 const MIN_LINES = 60;
 const MIN_ENTRY_SHARE = 0.5;
-const LARGEST = 3;
+const LARGEST = 4;
 
 function fieldsOf(line: string): Record<string, string | undefined> | undefined {
   if (line.length > JUDGED_CHARS) return undefined;
@@ -54,7 +54,7 @@ function parse(lines: readonly string[], isBare: boolean): { entries: Entry[]; s
   for (const line of lines.filter((each) => !BOOKKEEPING.test(each))) {
     const section = SECTION.exec(line)?.slice(1).find(Boolean);
     const entry = section ? undefined : entryOf(line, folder, isBare);
-    if (section) folder = `${section}/`.replace(/^\.\//, "");
+    if (section) folder = section.replace(/\/?$/, "/").replace(/^\.\//, "");
     else if (!entry) stray.push(line);
     else if (!/(?:^|\/)\.\.?\/$/.test(entry.path)) entries.push(entry);
   }
@@ -88,7 +88,9 @@ function reduce({ lines }: Source): Digest | undefined {
   const isBare = !isDetailed && /^\S+:$/.test(lines[0] ?? "") && shareOf(lines, (line) => !line.includes(" ")) > 0.9;
   if (!isDetailed && !isBare) return undefined;
   const { entries, stray } = parse(lines, isBare);
-  const leaves = withoutParents(entries);
+  // du gives a folder its size too.
+  const leaves =
+    entries.every(({ size }) => size) && entries.length <= MAX_ASKED_LINES ? entries : withoutParents(entries);
   // One folder is listed for its details, and a whole tree for its names.
   const showsSizes = leaves.length === entries.length;
   const named = leaves.map((entry) => ({ ...entry, note: entry.note ?? (showsSizes ? entry.size : undefined) }));

@@ -14,8 +14,10 @@ function isPath(line: string): boolean {
 
 function reduce({ lines, rule }: Source): Digest | undefined {
   const isSurelyPath = (line: string): boolean => isPath(line) && /^\S*[/\\]|^\S+\.[a-z]\w*$/i.test(line);
-  const isListing = rule.intent === "search" && shareOf(lines, (line) => isPath(line) && !line.includes(" ")) === 1;
-  if (!isListing && shareOf(lines, isSurelyPath) < MIN_PATH_SHARE) return undefined;
+  const isOneWord = (line: string): boolean => isPath(line) && !line.includes(" ");
+  const tests = [isSurelyPath, isOneWord].map((test) => shareOf(lines, test) >= MIN_PATH_SHARE);
+  // Outside a search, a line that merely starts with a path is likelier a result about that file.
+  if (rule.intent === "search" ? !tests.includes(true) : tests.includes(false)) return undefined;
   const entries = lines.filter(isPath).map((path) => ({ path }));
   const digest = describePaths(entries.length > MAX_ASKED_LINES ? withoutParents(entries) : entries);
   return { ...digest, lines: [...digest.lines, ...foldStrayLines(lines.filter((line) => !isPath(line)))] };

@@ -15,6 +15,7 @@ interface Layout {
 }
 
 const WHOLE_ROWS = 50;
+const MIN_LINES = 3;
 const MAX_LINES_ABOVE = 8;
 const SAMPLE_ROWS = 40;
 const MIN_ROW_SHARE = 0.9;
@@ -61,6 +62,7 @@ function findLayout(start: readonly string[]): Layout | undefined {
 }
 
 function reduce({ lines, rule }: Source): Digest | undefined {
+  if (lines.length < MIN_LINES) return undefined;
   const layout = findLayout(joinRecords(lines.slice(0, SAMPLE_ROWS * 4)));
   if (!layout) return undefined;
   const { split, names, headerAt = -1 } = layout;

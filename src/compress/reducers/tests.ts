@@ -83,10 +83,11 @@ function reduce(source: Source): Digest | undefined {
     sheet,
     findDiagnostics(sheet).filter(({ grade }) => grade),
   );
-  foldLines(sheet, (hasErrors) =>
-    failures > 0 ? BUDGET_CHARS.explained : budgetOfOutcome(source.hasFailed, hasErrors),
-  );
-  return { lines: sheet.render(), hidden: `${counted(passes, "passing line")} and noise hidden` };
+  const budgetFor = (hasErrors: boolean): number =>
+    failures > 0 ? BUDGET_CHARS.explained : budgetOfOutcome(source.hasFailed, hasErrors);
+  // The names of passing tests are full of words such as "invalid", so those earn no budget of their own.
+  foldLines(sheet, budgetFor, 0);
+  return { lines: sheet.render(), hidden: passes > 0 ? `${counted(passes, "line")} of passes hidden` : "noise folded" };
 }
 
 export const tests: Reducer = { name: "tests", reduce };

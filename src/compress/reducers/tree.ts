@@ -1,6 +1,6 @@
 // Drawn trees of files or dependencies, and the filesystem server's tree in JSON.
 import { asObject, tryParseJson } from "../../base/json.ts";
-import { JUDGED_CHARS, Severity, severityOf } from "../lines/severity.ts";
+import { JUDGED_CHARS } from "../lines/severity.ts";
 import { foldStrayLines } from "../lines/stray.ts";
 import { describePaths, type PathEntry, withoutParents } from "../paths/describe.ts";
 import { type Digest, type Reducer, type Source, shareOf } from "./reducer.ts";
@@ -14,7 +14,7 @@ interface Branch {
 
 const BRANCH = /^(?:\[INFO\] )?([│| \u00a0]*)(?:[├└]─+[┬─]?|[|`+\\]-{1,3}) (.+)$/;
 const VERSION = /[@: =]v?\d+\.\d/;
-const TROUBLE = /\b(?:UNMET(?! OPTIONAL)|invalid|extraneous|missing|FAILED|conflict)\b/;
+const TROUBLE = /(?:^|[ (])(?:UNMET(?! OPTIONAL)|invalid|extraneous|missing|FAILED|conflict)(?:[ :)]|$)/;
 const MIN_LINES = 60;
 const MIN_BRANCH_SHARE = 0.6;
 const MAX_BRANCHES = 25;
@@ -54,8 +54,7 @@ function reduceDependencies(branches: readonly Branch[]): Digest {
     route.length = Math.min(route.length, branch.depth);
     route.push(branch);
     if (branch.depth <= maxDepth) shown.add(branch);
-    const isTrouble = TROUBLE.test(branch.label) && severityOf(branch.label) !== Severity.ordinary;
-    if (isTrouble || branch.label.endsWith(" extraneous")) for (const above of route) shown.add(above);
+    if (TROUBLE.test(branch.label)) for (const above of route) shown.add(above);
   }
   const lines = branches.filter((branch) => shown.has(branch) && branch.line !== "");
   return {
@@ -80,14 +79,16 @@ function pathsOfJsonTree(nodes: unknown, folder: string, depth: number): PathEnt
   return entries.flat();
 }
 
-function reduce({ text, lines }: Source): Digest | undefined {
+function reduce({ text, lines, isNoisy, hasFailed }: Source): Digest | undefined {
   if (/^\[\s*\{\s*"name"/.test(text)) {
     const entries = pathsOfJsonTree(tryParseJson(text), "", 0);
     return entries && describePaths(entries);
   }
   if (lines.length < MIN_LINES || shareOf(lines, (line) => BRANCH.test(line)) < MIN_BRANCH_SHARE) return undefined;
   const branches = branchesOf(lines);
-  return shareOf(lines, (line) => VERSION.test(line)) > 0.5 ? reduceDependencies(branches) : reduceFiles(branches);
+  if (shareOf(lines, (line) => VERSION.test(line)) > 0.5) return reduceDependencies(branches);
+  // Some test runners draw their results as a tree.
+  return isNoisy || hasFailed ? undefined : reduceFiles(branches);
 }
 
 export const tree: Reducer = { name: "tree", reduce };

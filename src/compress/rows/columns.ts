@@ -15,6 +15,7 @@ export interface Column {
 
 const NUMBER = /^[-+]?\d+(?:\.\d+)?(?:e[-+]?\d+)?(?:%|ms|m|[KMG]i)?$/i;
 const MAX_COLUMNS = 300;
+const MAX_SPARSE_KEYS = 30;
 const MAX_CATEGORIES = 12;
 const MAX_VALUE_BYTES = 80;
 
@@ -31,9 +32,14 @@ export function columnsOf(rows: readonly Row[]): Column[] | undefined {
   const rowsByName = new Map<string, number[]>();
   for (const [at, row] of rows.entries()) {
     for (const name of row.keys()) rowsByName.get(name)?.push(at) ?? rowsByName.set(name, [at]);
-    if (rowsByName.size > MAX_COLUMNS) return undefined;
   }
-  return [...rowsByName].map(([name, filled]) => {
+  // The keys of a map inside each row, such as a package's dependencies, are data and not columns.
+  const siblings = groupBy(rowsByName, ([name]) => name.slice(0, name.indexOf(".") + 1));
+  const isMap = (parent: string, keys: [string, number[]][]): boolean =>
+    parent !== "" && keys.filter(([, filled]) => filled.length < rows.length / 10).length > MAX_SPARSE_KEYS;
+  const named = [...siblings].flatMap(([parent, keys]) => (isMap(parent, keys) ? [] : keys));
+  if (named.length > MAX_COLUMNS) return undefined;
+  return named.map(([name, filled]) => {
     const rowsByValue = groupBy(filled, (at) => rows[at]?.get(name) ?? "");
     return { name, rowsByValue, filledRows: filled.length, numbers: numbersOf(rowsByValue, rows.length) };
   });

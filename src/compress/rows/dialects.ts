@@ -40,7 +40,7 @@ function underTitles(header: string): Splitter {
 
 /** ps and df separate by blanks, and let the last cell run on. */
 function byBlanks(header: string): Splitter {
-  const width = header.trim().split(/\s+/).length;
+  const width = header.replace("Mounted on", "Mounted").trim().split(/\s+/).length;
   return (line) => {
     const words = line.trim().split(/\s+/);
     return words.length < width ? [] : [...words.slice(0, width - 1), words.slice(width - 1).join(" ")];
@@ -53,6 +53,11 @@ export function delimitedSplitters(): Splitter[] {
 
 /** Titles in capitals, or a rule below them, tell a table in columns from any other text. */
 export function alignedSplitters(header: string, below: string): Splitter[] {
-  if (/[a-z]/.test(header) && !/^[- ]+$/.test(below)) return [];
-  return [underTitles(header), (line) => line.trim().split(/ {2,}/), byBlanks(header)];
+  const byGaps: Splitter = (line) => line.trim().split(/ {2,}/);
+  const titles = byGaps(header);
+  const isCapitalised = titles.length > 2 && titles.every((title) => /^[A-Z%]/.test(title));
+  if (/[a-z]/.test(header) && !isCapitalised && !/^[- ]+$/.test(below)) return [];
+  // A title has two words at most, so three are several titles with one blank between them.
+  const isCramped = titles.some((title) => title.split(" ").length > 2);
+  return [...(isCramped ? [] : [underTitles(header), byGaps]), byBlanks(header)];
 }

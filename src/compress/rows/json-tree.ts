@@ -62,7 +62,7 @@ export function compactJson(value: Json): string {
   return `{${[...value].map(([key, child]) => `"${key}":${compactJson(child)}`).join(",")}}`;
 }
 
-function unquoted(scalar: string): string {
+export function unquoted(scalar: string): string {
   return scalar.startsWith('"') ? scalar.slice(1, -1) : scalar;
 }
 

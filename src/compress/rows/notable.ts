@@ -1,6 +1,6 @@
 // The rows that a reader would stop at: failing, rare and outlying ones.
 import { groupBy } from "../group.ts";
-import { Severity, severityOf } from "../lines/severity.ts";
+import { isSevere, Severity, severityOf } from "../lines/severity.ts";
 import { maskVariables } from "../lines/templates.ts";
 import { outliersOf } from "../outliers.ts";
 import { type Column, isCategorical, type Row } from "./columns.ts";
@@ -13,9 +13,10 @@ export interface Notable {
 }
 
 const STATUS_COLUMN =
-  /(?:level|severity|status|state|result|conclusion|outcome|phase|health|reason|action)(?:_?code)?$/i;
+  /(?:level|severity|status|state|result|conclusion|outcome|phase|health|reason|action)(?:_?code)?$|^code$/i;
 const MESSAGE_COLUMN = /(?:^|\.)(?:msg|message|event|log|text|output)$/i;
 const ERROR_COLUMN = /(?:^|[._])(?:err|error|errors|exception|exc_info|stack|stacktrace|traceback|failure)(?:$|[._])/i;
+const UNNAMED_COLUMN = /^(?:value|(?:column )?\d+)$/;
 const BAD_STATUS =
   /err|fail|fatal|crit|panic|crash|oom|backoff|evict|unhealthy|notready|timed?_?out|warn|denied|^down$|失败|异常|错误/i;
 const NOTHING = /^(?:|null|none|false|0|-|\[\]|\{\})$/i;
@@ -27,18 +28,22 @@ const MAX_RARE = 15;
 const RARE_SHARE = 0.02;
 /** A value is only rare in a column where common values are the rule. */
 const MIN_COMMON_SHARE = 0.85;
-const MAX_JUDGED_VALUES = 20_000;
 const MAX_PATTERN_CHARS = 200;
 
 function isBad(column: Column, value: string): boolean {
   const { name } = column;
+  if (reportsFailure(name, value)) return true;
+  if (isCategorical(column) && !MESSAGE_COLUMN.test(name)) return severityOf(value) !== Severity.ordinary;
+  return (MESSAGE_COLUMN.test(name) || UNNAMED_COLUMN.test(name)) && !column.numbers && isSevere(value);
+}
+
+/** Whether a field, taken alone, reports a failure. */
+export function reportsFailure(name: string, value: string): boolean {
   if (ERROR_COLUMN.test(name) || /exit_?code$/i.test(name)) return !NOTHING.test(value);
   if (/(?:^|\.)(?:ok|success|passed|healthy)$/i.test(name)) return /^false$/i.test(value);
   // Pino and Bunyan write warnings as 40, and errors as 50.
   if (name === "level" && /^\d\d$/.test(value)) return Number(value) >= 40;
-  if (STATUS_COLUMN.test(name)) return BAD_STATUS.test(value) || /^[45]\d\d$/.test(value);
-  if (MESSAGE_COLUMN.test(name)) return severityOf(value) === Severity.error;
-  return isCategorical(column) && severityOf(value) !== Severity.ordinary;
+  return STATUS_COLUMN.test(name) && (BAD_STATUS.test(value) || /^[45]\d\d$/.test(value));
 }
 
 function patternOf(value: string): string {
@@ -49,8 +54,7 @@ function patternOf(value: string): string {
 function failingRows(columns: readonly Column[], rowCount: number): Map<number, string[]> {
   const failing = new Map<number, string[]>();
   for (const column of columns) {
-    const isJudged = column.rowsByValue.size <= MAX_JUDGED_VALUES || !MESSAGE_COLUMN.test(column.name);
-    for (const [value, rows] of isJudged ? column.rowsByValue : []) {
+    for (const [value, rows] of column.rowsByValue) {
       if (rows.length === rowCount || !isBad(column, value)) continue;
       for (const row of rows) failing.set(row, [...(failing.get(row) ?? []), column.name]);
     }
@@ -70,8 +74,8 @@ function rareGroups(column: Column, rowCount: number): number[][] {
     [...groupBy(column.rowsByValue, ([value]) => patternOf(value).replace(/^0$/, "#")).values()].map((values) =>
       values.flatMap(([, rows]) => rows),
     );
-  const isMeasure = column.numbers && !isCategorical(column);
-  return (isMeasure ? undefined : rareAmong([...column.rowsByValue.values()])) ?? rareAmong(byForm()) ?? [];
+  if (column.numbers && !isCategorical(column)) return rareAmong([[...column.rowsByValue.values()].flat()]) ?? [];
+  return rareAmong([...column.rowsByValue.values()]) ?? rareAmong(byForm()) ?? [];
 }
 
 /** One of each group, the smallest first, then a second of each, and so on. */

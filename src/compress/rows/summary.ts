@@ -6,7 +6,7 @@ import type { Rule } from "../profiles/schema.ts";
 import { matchesAny } from "../profiles/wildcard.ts";
 import { MAX_ASKED_LINES } from "../reducers/reducer.ts";
 import { type Column, columnsOf, describeColumn, type Row } from "./columns.ts";
-import { findNotable } from "./notable.ts";
+import { findNotable, reportsFailure } from "./notable.ts";
 
 export interface Table {
   rows: readonly Row[];
@@ -82,7 +82,12 @@ function fillTemplate(template: string, row: Row): string {
 export function rowsByTemplate(rows: readonly Row[], { row: template }: Rule): string[] | undefined {
   if (!template || rows.every((row) => fillTemplate(template, row) === fillTemplate(template, new Map())))
     return undefined;
-  return [`${counted(rows.length, "row")}, as ${template}`, ...rows.map((row) => fillTemplate(template, row))];
+  const describeRow = (row: Row): string => {
+    const failures = [...row].filter(([name, value]) => reportsFailure(name, value) && !template.includes(`{${name}}`));
+    const notes = failures.map(([name, value]) => ` [${name}=${abbreviate(value, MAX_CELL_BYTES)}]`);
+    return fillTemplate(template, row) + notes.join("");
+  };
+  return [`${counted(rows.length, "row")}, as ${template}`, ...rows.map(describeRow)];
 }
 
 export function summariseRows({ rows, written, header }: Table, rule: Rule): string[] | undefined {

@@ -12,28 +12,28 @@ const SUMMARY = anyOf([
 ]);
 
 const PASS = anyOf([
-  /^[\s│├└─|+'-]*(?:[✓✔√✅]|\(pass\)|\[(?:PASS|x)\]|PASS(?:ED)?\b|ok \d+\b|\[ +OK \]|Passed \S.* \[)/,
+  /^\s*(?:[│ ]*[├└]─ )?(?:[✓✔√✅]|\(pass\)|\[(?:PASS|x)\]|PASS(?:ED)?\b|ok \d+\b|\[ +OK \]|Passed \S.* \[)/,
   /(?:\.\.\.? ?ok(?: \(.*\))?|\sPASSED(?: +\[ *\d+%\]| \(.*\))?| \[OK\]| ✔| s = \.|\| PASS \|)$|^ok$|^\[gw\d+\] .* PASSED /,
   /Test +#\d+: .* Passed |^Test [Cc]ase .* passed |Tests run: \d+, Failures: 0, Errors: 0,.* in \S+$/,
-  /^(?:\S+ )?\.[.sS]*(?: +\[ *\d+%\]| +\d+ \/ \d+ \(.*\))?$/,
+  /^(?:\S+ )?[.sS]+(?: +\[ *\d+%\]| +\d+ \/ \d+ \(.*\))$|^(?:\S+\.py )?\.[.sS*]{4,}$/,
 ]);
 
 /** A test or suite begins, or some other line that is only bookkeeping. */
 const START = anyOf([
   /^=== (?:RUN|PAUSE|CONT|NAME) |^\[ RUN +\]|^\[-{10}\]|^\s*# Subtest: |^\s*Start +\d+: |^\s*▶ |^\s*1\.\.\d+$/,
-  /^Test (?:[Cc]ase|Suite) .* started|^\[INFO\] Running \S+$| STARTED$|^\s*● Console$|^[ℹ#] \w+ [\d.]+$/,
+  /^Test (?:[Cc]ase|Suite) .* started|^\[INFO\] Running \S+$| STARTED$|^\s*● Console$|^std(?:out|err) \| |^[ℹ#] \w+ [\d.]+$/,
 ]);
 
 /** Not part of a failure, though it may follow one. */
 const ASIDE = anyOf([
-  /^std(?:out|err) \| |^\s*console\.\w+$|^=+ (?:warnings summary|slowest|.*coverage)|^> Task |^\s*(?:Running|Doc-tests) /,
+  /^\s*console\.\w+$|^=+ (?:warnings summary|slowest|.*coverage)|^> Task |^\s*(?:Running|Doc-tests) /,
   /^\s*(?:[○↓﹣]|--- SKIP)|\sSKIPPED\b|\.\.\. (?:ignored|skipped)|^Pending:|^\s*(?:Snapshots|Time):|^File +\| % Stmts/,
 ]);
 
 /** A result in the list of tests. Any detail is indented below it. */
 const FAILED_RESULT = anyOf([
   /\S\s+(?:FAILED|FAIL|ERROR)(?: +\[ *\d+%\]| \(.*\))?$|\(FAILED - \d+\)$|^\s*--- FAIL: |^\s*not ok\b/,
-  /^\s*[✗✘✕×❌] |^\[ {2}FAILED {2}\]| s = [FE]$| (?:\[X\]|✘) |^(?:\S+ )?[.sS]*[FE][.sSFE]*(?: +\[ *\d+%\]| +\d+ \/ .*)?$/,
+  /^\s*[✗✘✕×❌] |^\[ {2}FAILED {2}\]| s = [FE]$| (?:\[X\]|✘) /,
 ]);
 
 /** The heading of a failure's report, which runs until something else begins. */
