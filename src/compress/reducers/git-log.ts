@@ -1,4 +1,6 @@
 import { abbreviate } from "../../text/cut.ts";
+import { isSevere } from "../lines/severity.ts";
+import { foldStrayLines } from "../lines/stray.ts";
 import { counted } from "../marker.ts";
 import type { Digest, Reducer, Source } from "./reducer.ts";
 
@@ -10,7 +12,9 @@ const SHORT_HASH_LENGTH = 7;
 const COMMIT = /^(?:commit |Commit: ['"]?)([0-9a-f]{7,64})['"]?(?: \(from \w+\))?( \(.*\))?$/;
 const AUTHOR = /^Author: +(?:<git\.Actor ")?['"]?([^<]*)/;
 const PYTHON_MESSAGE = /^Message: (['"])(.*)\1$/;
-const GIT_TROUBLE = /^(?:fatal|error|warning): /;
+/** Headers, indented messages, and the lines of a patch or diffstat. */
+const PART_OF_COMMIT =
+  /^(?:$|[ +\\@-]|(?:Author|Commit)(?:Date)?:|(?:Date|Merge|Message|Notes):|diff --git |index |\w+ (?:file mode|from|to|index) )/;
 
 function subjectOf(lines: readonly string[]): string {
   const line = lines.find((each) => each.startsWith("Message: ") || each.startsWith("    ")) ?? "";
@@ -19,12 +23,11 @@ function subjectOf(lines: readonly string[]): string {
   return quoted.replace(/\\(.)/g, (_, escaped: string) => (escaped === "n" ? "\n" : escaped)).split("\n", 1)[0] ?? "";
 }
 
-function describeCommit(lines: readonly string[]): string[] {
+function describeCommit(lines: readonly string[]): string {
   const [, hash = "", decoration = ""] = COMMIT.exec(lines[0] ?? "") ?? [];
   const author = AUTHOR.exec(lines.find((line) => AUTHOR.test(line)) ?? "")?.[1]?.trim();
   const subject = abbreviate(subjectOf(lines), MAX_SUBJECT_BYTES);
-  const row = `${hash.slice(0, SHORT_HASH_LENGTH)}${decoration} | ${author ?? ""} | ${subject}`;
-  return [row, ...lines.filter((line) => GIT_TROUBLE.test(line))];
+  return `${hash.slice(0, SHORT_HASH_LENGTH)}${decoration} | ${author ?? ""} | ${subject}`;
 }
 
 /** `--graph` draws its rails before every line. A commit's text starts in the column of the word "commit". */
@@ -41,10 +44,13 @@ function reduce(source: Source): Digest | undefined {
   if (!lines.slice(0, NARROW_COMMITS).some((line) => COMMIT.test(line))) return undefined;
   const starts = [...lines.keys()].filter((at) => COMMIT.test(lines[at] ?? ""));
   if (starts.length <= NARROW_COMMITS || source.hasFailed) return undefined;
-  const commits = starts.flatMap((start, at) => describeCommit(lines.slice(start, starts[at + 1])));
+  const commits = starts.map((start, at) => describeCommit(lines.slice(start, starts[at + 1])));
+  const others = lines.slice(starts[0]).filter((line) => !PART_OF_COMMIT.test(line) && !COMMIT.test(line));
+  // The server may print bodies without indenting them, and then only an error is known to be something else.
+  const stray = lines[starts[0] ?? 0]?.startsWith("Commit") ? others.filter(isSevere) : others;
   const changes = lines.some((line) => /^diff --git |^ \d+ files? changed/.test(line)) ? ", changes" : "";
   return {
-    lines: [...lines.slice(0, starts[0]), ...commits],
+    lines: [...lines.slice(0, starts[0]), ...commits, ...foldStrayLines(stray)],
     hidden: `dates${changes} and bodies of ${counted(starts.length, "commit")} hidden`,
   };
 }

@@ -1,5 +1,7 @@
 // The ways in which text lays out a table.
 
+import { isSevere } from "../lines/severity.ts";
+
 export type Splitter = (line: string) => string[];
 
 const CSV_DELIMITERS = [",", "\t", ";"];
@@ -43,7 +45,10 @@ function byBlanks(header: string): Splitter {
   const width = header.replace("Mounted on", "Mounted").trim().split(/\s+/).length;
   return (line) => {
     const words = line.trim().split(/\s+/);
-    return words.length < width ? [] : [...words.slice(0, width - 1), words.slice(width - 1).join(" ")];
+    // Any sentence has enough words to pass for a row.
+    return words.length < width || isSevere(words[0] ?? "")
+      ? []
+      : [...words.slice(0, width - 1), words.slice(width - 1).join(" ")];
   };
 }
 
