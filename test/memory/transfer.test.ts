@@ -5,7 +5,12 @@ import { readImportFile } from "../../src/memory/transfer/read-file.ts";
 import { rememberingUser } from "./support.ts";
 
 const read = (text, name = "turns.jsonl") => readImportFile(Buffer.from(text), name);
-const withoutHeader = (exported) => exported.slice(exported.indexOf("\n"));
+const recordsOf = (exported) =>
+  exported
+    .trim()
+    .split("\n")
+    .slice(1)
+    .map((line) => JSON.parse(line));
 
 test("an export imports whole and once: sources, histories, citations and handoffs", async () => {
   const from = rememberingUser();
@@ -35,7 +40,7 @@ test("an export imports whole and once: sources, histories, citations and handof
     skipped: 605,
   });
   await to.memory.flush({ place: to.place });
-  expect(withoutHeader(to.out(["memory", "export"]))).toBe(withoutHeader(exported));
+  expect(recordsOf(to.out(["memory", "export"]))).toEqual(recordsOf(exported));
 });
 
 test("notes become memories that cite their file, and export as notes again", async () => {
