@@ -7,7 +7,7 @@ import { isInside } from "../base/files.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import type { SandboxFolders } from "./folders.ts";
 import { allowedPaths, configuredRules, hiddenPaths } from "./hidden-paths.ts";
-import { expandRule, type PathRule, realPathOf } from "./path-rules.ts";
+import { expandRule, type Listings, type PathRule, realPathOf } from "./path-rules.ts";
 import { protectedPaths } from "./protected-paths.ts";
 
 /** What the caller's host forbids, on top of ctxkit's own settings. */
@@ -92,11 +92,12 @@ export function drawBoundary(
   const projectLock = lockOn(workspace, host, builtIn);
   const map = new ZoneMap();
   const warnings: string[] = [];
+  const listings: Listings = new Map();
   const present = (paths: readonly string[]): string[] => paths.filter((path) => existsSync(path));
   const creatable = (paths: readonly string[]): string[] =>
     paths.filter((path) => existsSync(dirname(realPathOf(path))));
   const expand = (rule: PathRule): string[] => {
-    const { paths, isComplete } = expandRule(rule, project.root);
+    const { paths, isComplete } = expandRule(rule, project.root, listings);
     if (!isComplete) warnings.push(`There are too many files to apply ${rule.source} to the deepest of them.`);
     return paths;
   };
@@ -107,7 +108,8 @@ export function drawBoundary(
   for (const path of present([...exceptions, project.root])) map.change(["none"], "read", path);
   for (const path of writable) map.change(["read"], "write", path);
 
-  const guarded = writable.length > 0 ? protectedPaths(workspace) : { existing: [], reserved: [], watched: [] };
+  const guarded =
+    writable.length > 0 ? protectedPaths(workspace, listings) : { existing: [], reserved: [], watched: [] };
   for (const path of [...present([...guarded.existing, ...guarded.watched]), ...creatable(guarded.reserved)]) {
     map.change(["write"], "read", path, SETTINGS_AND_HOOKS);
   }

@@ -66,14 +66,24 @@ export interface Found {
   isComplete: boolean;
 }
 
+/** Folders' entries, so that the several searches before one run read each folder once. */
+export type Listings = Map<string, Dirent[]>;
+
 /** The topmost paths below `start` that `isWanted`, nearest first. */
-export function search(start: string, maxDepth: number, isWanted: (path: string, name: string) => boolean): Found {
+export function search(
+  start: string,
+  maxDepth: number,
+  isWanted: (path: string, name: string) => boolean,
+  listings: Listings = new Map(),
+): Found {
   const paths: string[] = [];
   const folders = [{ folder: start, depth: 1 }];
   let seen = 0;
   for (const { folder, depth } of folders) {
     if (seen > MAX_SEARCHED_ENTRIES) return { paths, isComplete: false };
-    for (const entry of entriesOf(folder)) {
+    const entries = listings.get(folder) ?? entriesOf(folder);
+    listings.set(folder, entries);
+    for (const entry of entries) {
       const path = folder.endsWith(sep) ? folder + entry.name : folder + sep + entry.name;
       seen++;
       if (isWanted(path, entry.name)) paths.push(path);
@@ -86,18 +96,22 @@ export function search(start: string, maxDepth: number, isWanted: (path: string,
 }
 
 /** The paths that a rule covers right now. A plain path is listed even if nothing is there yet. */
-export function expandRule(rule: PathRule, projectRoot: string): Found {
+export function expandRule(rule: PathRule, projectRoot: string, listings: Listings): Found {
   const { base, pattern } = narrowed(rule);
   if (pattern === undefined) return { paths: [base], isComplete: true };
   if (!existsSync(base)) return { paths: [], isComplete: true };
 
   const matches = matcherOf(rule);
   // Most entries can be turned down by their name alone, which costs far less than by their path.
-  const names = ignore({ allowRelativePaths: true }).add(`/${basename(pattern)}`);
-  const isWanted = (path: string, name: string): boolean => names.ignores(name) && matches(path);
-  if (!pattern.includes("**")) return search(base, pattern.split("/").length - 1, isWanted);
-  if (base === projectRoot || !isInside(base, projectRoot)) return search(base, Infinity, isWanted);
+  const plainPart =
+    basename(pattern)
+      .toLowerCase()
+      .match(/^[*?]*([^*?[\\]*)/)?.[1] ?? "";
+  const isWanted = (path: string, name: string): boolean => name.toLowerCase().includes(plainPart) && matches(path);
+  const below = (start: string, maxDepth: number): Found => search(start, maxDepth, isWanted, listings);
+  if (!pattern.includes("**")) return below(base, pattern.split("/").length - 1);
+  if (base === projectRoot || !isInside(base, projectRoot)) return below(base, Infinity);
   // A whole disk or home is too much to search: look at the project, and the top of the rest.
-  const inProject = search(projectRoot, Infinity, isWanted);
-  return { ...inProject, paths: [...inProject.paths, ...search(base, 2, isWanted).paths] };
+  const inProject = below(projectRoot, Infinity);
+  return { ...inProject, paths: [...inProject.paths, ...below(base, 2).paths] };
 }

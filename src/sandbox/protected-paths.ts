@@ -6,7 +6,7 @@ import { builtFile } from "../base/build.ts";
 import { type Environment, resolveUserPath, userHome } from "../base/environment.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { isFile, isFolder, isLink } from "./path-kinds.ts";
-import { entriesOf, search } from "./path-rules.ts";
+import { entriesOf, type Listings, search } from "./path-rules.ts";
 
 export interface ProtectedPaths {
   /** May not be changed, if they exist. */
@@ -56,14 +56,17 @@ function protectRepository(gitFolder: string, env: Environment, paths: Protected
   if (gitValues(config, "worktreeConfig").length > 0) paths.watched.push(join(gitFolder, "config.worktree"));
 }
 
-export function protectedPaths({ project: { root: projectRoot }, cwd, env }: Workspace): ProtectedPaths {
+export function protectedPaths(
+  { project: { root: projectRoot }, cwd, env }: Workspace,
+  listings: Listings,
+): ProtectedPaths {
   const startFolders = [...new Set([projectRoot, cwd])];
   const paths: ProtectedPaths = {
     existing: [builtFile(), process.execPath, ...IN_HOME.map((path) => join(userHome(env), path))],
     reserved: startFolders.flatMap((folder) => RESERVED_NAMES.map((name) => join(folder, name))),
     watched: startFolders.map((folder) => join(folder, WATCHED_NAME)),
   };
-  const found = search(projectRoot, NESTED_DEPTH, (_, name) => NAMES.has(name)).paths;
+  const found = search(projectRoot, NESTED_DEPTH, (_, name) => NAMES.has(name), listings).paths;
   const repositories = found.filter((path) => basename(path) === ".git" && isRepository(path));
   for (const repository of repositories) protectRepository(repository, env, paths);
   paths.existing.push(...found.filter((path) => !repositories.includes(path)));

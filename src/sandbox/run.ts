@@ -1,6 +1,6 @@
 // Runs one piece of code, as confined as this system allows.
 import { mkdirSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import { type Environment, userHome } from "../base/environment.ts";
 import { CtxkitError } from "../base/errors.ts";
 import { withCompletePath } from "../base/programs.ts";
@@ -17,7 +17,7 @@ import { Lease } from "./lease.ts";
 import { launchInBubblewrap } from "./linux/bubblewrap.ts";
 import { realPathOf } from "./path-rules.ts";
 import { type Code, prepareScript } from "./script.ts";
-import { makePipes, spawnLaunch } from "./spawn.ts";
+import { makePipes, type SpawnRequest, spawnLaunch } from "./spawn.ts";
 import { Spool } from "./spool.ts";
 import { type Ending, supervise } from "./supervise.ts";
 import { watchPaths } from "./watch.ts";
@@ -43,6 +43,12 @@ export interface Run {
   confinement: Confinement;
   /** Resolves when no process of the run is left. */
   ended: Promise<Outcome>;
+}
+
+/** What a run holds while it lasts. */
+interface Setting extends Omit<Run, "ended"> {
+  network: LaunchRequest["network"];
+  lease: Lease;
 }
 
 const EVIDENCE_BYTES = 16 * 1024;
@@ -81,15 +87,10 @@ function bothEnds(spool: Spool): string {
   return stripEscapes(`${decodeText(head)}${decodeText(tail)}\n`);
 }
 
-function notesOn(
-  run: Omit<Run, "ended">,
-  ending: Ending,
-  request: RunRequest,
-  boundary: Boundary,
-  network: LaunchRequest["network"],
-): string[] {
+function notesOn(request: RunRequest, setting: Setting, boundary: Boundary, ending: Ending): string[] {
+  const { stdout, stderr, network } = setting;
   // Code that succeeds may well be printing someone else's errors, from a log.
-  const complaints = bothEnds(run.stderr) + (ending.exitCode === 0 ? "" : bothEnds(run.stdout));
+  const complaints = bothEnds(stderr) + (ending.exitCode === 0 ? "" : bothEnds(stdout));
   const blocks = explainBlocks({
     code: request.code.text,
     complaints,
@@ -102,49 +103,59 @@ function notesOn(
   return [...blocks, ...boundary.warnings];
 }
 
+async function prepare(request: RunRequest, setting: Setting): Promise<{ spawn: SpawnRequest; boundary?: Boundary }> {
+  const { workspace, code, cwd, host } = request;
+  const { confinement, network, lease } = setting;
+  const folders = sandboxFolders(workspace);
+  const codeFolder = join(lease.folder, "code");
+  mkdirSync(codeFolder);
+  const base = environmentFor(workspace);
+  const { argv, stdinFile, ...script } = await prepareScript(code, codeFolder, base);
+  const mkfifo = process.platform === "linux" ? findSystemProgram("mkfifo", workspace) : undefined;
+  const pipes = mkfifo ? await makePipes(mkfifo, lease.folder) : undefined;
+
+  const boundary = confinement.kind === "none" ? undefined : drawBoundary(workspace, host, folders, codeFolder);
+  const env = {
+    ...(network === "open" ? base : withProxy(base, undefined)),
+    ...(boundary && cacheVariables(workspace.env, folders, network !== "closed")),
+    ...scratchVariables(folders),
+    ...script.env,
+  };
+  const { allowUnixSockets } = workspace.config.sandbox;
+  const zones = boundary?.zones ?? [];
+  const launch = await confine(confinement, { argv, cwd, env, zones, network, allowUnixSockets, lease });
+  return { spawn: { ...launch, cwd, stdinFile, pipes }, boundary };
+}
+
+function release({ network, lease }: Setting): void {
+  if (typeof network !== "string") network.close();
+  lease.release();
+}
+
 export async function startRun(request: RunRequest): Promise<Run> {
-  const { workspace, code, cwd, host, timeoutMs, signal } = request;
-  const { allowUnixSockets, maxOutputBytes } = workspace.config.sandbox;
+  const { workspace, timeoutMs, signal } = request;
+  const { maxOutputBytes } = workspace.config.sandbox;
   const confinement = await findConfinement(workspace);
   refuseIfUnsafe(confinement, request);
   const network = await networkFor(workspace, confinement);
-  const folders = sandboxFolders(workspace);
-  const lease = new Lease(folders);
-  const run = { stdout: new Spool(dirname(folders.runs)), stderr: new Spool(dirname(folders.runs)), confinement };
-  const release = (): void => {
-    if (typeof network !== "string") network.close();
-    lease.release();
-  };
+  const lease = new Lease(sandboxFolders(workspace));
+  const [stdout, stderr] = [new Spool(lease.folder), new Spool(lease.folder)];
+  const setting = { confinement, network, lease, stdout, stderr };
 
   try {
-    const codeFolder = join(lease.folder, "code");
-    mkdirSync(codeFolder);
-    const base = environmentFor(workspace);
-    const mkfifo = process.platform === "linux" ? findSystemProgram("mkfifo", workspace) : undefined;
-    const pipes = mkfifo ? await makePipes(mkfifo, lease.folder) : undefined;
-    const script = await prepareScript(code, codeFolder, base);
-    const boundary = confinement.kind === "none" ? undefined : drawBoundary(workspace, host, folders, codeFolder);
-    const env = {
-      ...(network === "open" ? base : withProxy(base, undefined)),
-      ...(boundary && cacheVariables(workspace.env, folders, network !== "closed")),
-      ...scratchVariables(folders),
-      ...script.env,
-    };
+    const { spawn, boundary } = await prepare(request, setting);
     const undoChanges = watchPaths(boundary?.watched ?? []);
-    const zones = boundary?.zones ?? [];
-    const launch = await confine(confinement, { argv: script.argv, cwd, env, zones, network, allowUnixSockets, lease });
-    const spawned = await spawnLaunch({ ...launch, cwd, stdinFile: script.stdinFile, pipes });
-    const ended = supervise(spawned, { ...run, timeoutMs, maxOutputBytes, signal })
+    const ended = supervise(await spawnLaunch(spawn), { stdout, stderr, timeoutMs, maxOutputBytes, signal })
       .then((ending) => ({
         ...ending,
-        notes: [...undoChanges(), ...(boundary ? notesOn(run, ending, request, boundary, network) : [])],
+        notes: [...undoChanges(), ...(boundary ? notesOn(request, setting, boundary, ending) : [])],
       }))
-      .finally(release);
-    return { ...run, ended };
+      .finally(() => release(setting));
+    return { stdout, stderr, confinement, ended };
   } catch (error) {
-    run.stdout.close();
-    run.stderr.close();
-    release();
+    stdout.close();
+    stderr.close();
+    release(setting);
     throw error;
   }
 }

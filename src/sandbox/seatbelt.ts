@@ -23,7 +23,7 @@ export async function launchInSeatbelt(request: LaunchRequest): Promise<Launch> 
   const paths = (isWanted: (zone: Zone) => boolean): string[] => zones.filter(isWanted).map(({ path }) => path);
   const port = typeof network === "string" ? undefined : await serveOnLoopback(network);
   const env = typeof network === "string" || !port ? request.env : network.variables(request.env, port);
-  // The library sets these to its own values, and macOS drops nothing else on the way in.
+  // The library sets these to values of its own, so they are set again inside.
   const ours = Object.entries(env).filter(([name]) => /^TMPDIR$|_proxy$/i.test(name));
 
   const command = wrapCommandWithSandboxMacOS({

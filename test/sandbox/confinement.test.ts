@@ -191,6 +191,13 @@ describe.runIf(hasBubblewrap)("on Linux", () => {
     expect((await server.shell("echo real")).text).toBe("real");
   });
 
+  test("a library path reaches the code, but not the unconfined bwrap", async () => {
+    const user = newUser();
+    const server = await serverFor(user, { env: { LD_LIBRARY_PATH: user.project } });
+    await server.shell("echo broken > libcap.so.2");
+    expect((await server.shell('echo "$LD_LIBRARY_PATH"')).text).toBe(user.project);
+  });
+
   test("a descriptor that the host leaked to the server does not reach the code", async () => {
     const user = newUser();
     const leaked = user.write("~/leaked.txt", "");

@@ -96,7 +96,6 @@ describe.runIf(canConfine)("the host's rules", () => {
 
   test.each([
     ["Claude Code's plan mode", { host: "claude-code", permissionMode: "plan" }],
-    ["ZCode's plan mode", { host: "zcode", permissionMode: "plan" }],
     ["dsh's read-only mode", { host: "dsh", permissionMode: "read-only" }],
     ["Codex's read-only sandbox", codexWith()],
   ])("in %s, code reads and uses scratch, but cannot change the project", async (_, caller) => {

@@ -90,11 +90,18 @@ describe.runIf(hasBubblewrap)("limits", () => {
     });
   });
 
-  test("endless output is stopped, called a failure, and lets another call through first", async () => {
+  test("another call is answered while output pours in", async () => {
+    const server = await serverFor(newUser());
+    const pouring = server.shell("seq 50000; touch pouring; until [ -e answered ]; do seq 5000; sleep 0.01; done");
+    const reply = await server.shell("until [ -e pouring ]; do sleep 0.02; done; echo hi");
+    expect(reply.text).toBe("hi");
+    await server.shell("touch answered");
+    expect((await pouring).failed).toBe(false);
+  });
+
+  test("endless output is stopped, and called a failure", async () => {
     const server = await serverFor(newUser({ config: { sandbox: { maxOutputBytes: 20_000_000 } } }));
-    const flood = server.shell("until [ -e answered ]; do seq 1 2000; sleep 0.01; done; yes flooding");
-    expect((await server.shell("touch answered; echo hi")).text).toBe("hi");
-    const { text, failed } = await flood;
+    const { text, failed } = await server.shell("yes flooding");
     expect(failed).toBe(true);
     expect(text).toMatch(/^Stopped: it printed over 20000000 bytes[\s\S]*ref:/);
     expect(text.length).toBeLessThan(3000);

@@ -6,6 +6,7 @@ import { Server } from "node:net";
 import { join } from "node:path";
 import { builtFile } from "../../base/build.ts";
 import type { Launch, LaunchRequest } from "../launch.ts";
+import type { DomainProxy } from "../proxy.ts";
 import { mountArguments } from "./mounts.ts";
 import { unixSocketFilter } from "./seccomp.ts";
 
@@ -19,6 +20,8 @@ export interface Bubblewrap {
 /** The sandbox has a network of its own, so no other program can have this port. */
 const PROXY_PORT = 3128;
 const PROBE_TIMEOUT_MS = 30_000;
+/** bubblewrap itself is not confined, and these could make it load a library that code has put in the project. */
+const LOADER_VARIABLE = /^(LD_.*|GCONV_PATH|LOCPATH)$/;
 
 function isolation({ canMountProc }: Bubblewrap): string[] {
   // There is no --new-session: the child is spawned into a session of its own, and one signal must reach all of it.
@@ -46,40 +49,40 @@ export async function probeBubblewrap(program: string): Promise<Bubblewrap | str
   return (await tryOut(inContainer)) ?? inContainer;
 }
 
+/** A helper opens a port inside the sandbox and hands us its socket, over a channel that the code never gets. */
+function behindProxy(proxy: DomainProxy, { argv, env }: Launch): Launch {
+  const dropChannel = "unset NODE_CHANNEL_FD NODE_CHANNEL_SERIALIZATION_MODE";
+  const script = `"$1" "$2" ${PROXY_PORT} || exit; shift 2; ${dropChannel}; exec "$@" 4<&-`;
+  return {
+    argv: ["/bin/sh", "-c", script, "sh", process.execPath, builtFile("sandbox", "open-port.cjs"), ...argv],
+    env: proxy.variables(env, PROXY_PORT),
+    extraStdio: ["ipc"],
+    onSpawn: (child) =>
+      child.once("message", (_, listener) => {
+        if (listener instanceof Server) proxy.serve(listener);
+        if (child.connected) child.disconnect();
+      }),
+  };
+}
+
 export function launchInBubblewrap(bubblewrap: Bubblewrap, request: LaunchRequest): Launch {
   const { cwd, zones, network, lease } = request;
+  const inside: Launch = typeof network === "string" ? request : behindProxy(network, request);
   const filter = request.allowUnixSockets ? undefined : unixSocketFilter();
   const filterFile = join(lease.folder, "seccomp");
   if (filter) writeFileSync(filterFile, filter);
-  const filterStdio = filter ? { file: filterFile } : "ignore";
-  const start = [
-    ...[bubblewrap.program, ...mountArguments(zones, lease), ...isolation(bubblewrap), "--chdir", cwd],
-    ...(network === "open" ? ["--share-net"] : []),
-    ...(filter ? ["--seccomp", "3"] : []),
-    "--",
-  ];
-  if (typeof network === "string")
-    return { argv: [...start, ...request.argv], env: request.env, extraStdio: [filterStdio] };
-
-  // A helper opens a port inside the sandbox and hands us its socket, over a channel that the code never gets.
-  const script = `"$1" "$2" ${PROXY_PORT} || exit; shift 2; unset NODE_CHANNEL_FD NODE_CHANNEL_SERIALIZATION_MODE; exec "$@" 4<&-`;
+  const variables = Object.entries(inside.env);
+  const forLoader = variables.filter(([name]) => LOADER_VARIABLE.test(name));
   return {
     argv: [
-      ...start,
-      "/bin/sh",
-      "-c",
-      script,
-      "sh",
-      process.execPath,
-      builtFile("sandbox", "open-port.cjs"),
-      ...request.argv,
+      ...[bubblewrap.program, ...mountArguments(zones, lease), ...isolation(bubblewrap), "--chdir", cwd],
+      ...(network === "open" ? ["--share-net"] : []),
+      ...(filter ? ["--seccomp", "3"] : []),
+      ...forLoader.flatMap(([name, value = ""]) => ["--setenv", name, value]),
+      ...["--", ...inside.argv],
     ],
-    env: network.variables(request.env, PROXY_PORT),
-    extraStdio: [filterStdio, "ipc"],
-    onSpawn: (child) =>
-      child.once("message", (_, listener) => {
-        if (listener instanceof Server) network.serve(listener);
-        if (child.connected) child.disconnect();
-      }),
+    env: Object.fromEntries(variables.filter((variable) => !forLoader.includes(variable))),
+    extraStdio: [filter ? { file: filterFile } : "ignore", ...(inside.extraStdio ?? [])],
+    onSpawn: inside.onSpawn,
   };
 }
