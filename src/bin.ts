@@ -1,15 +1,26 @@
 #!/usr/bin/env node
-// Hosts wait for `hook` and `mcp`, so both start without the command-line framework.
+// Hosts wait for `hook` and `mcp`, so both start from cached code and without the command-line framework.
+import { cacheCompiledCode } from "./base/code-cache.ts";
+import { ctxkitHome } from "./base/environment.ts";
+
 const args = process.argv.slice(2);
 const [command, operand] = args;
 
-const runCli = async (): Promise<void> => (await import("./cli/main.ts")).runCli(args);
-
-if (command === "hook" && operand !== undefined && !operand.startsWith("-")) {
-  void import("./hook/main.ts").then(({ runHook }) => runHook(operand));
-} else if (command === "mcp" && operand === undefined) {
-  // If it cannot start, the command line meets the same failure, and reports it as it does any other.
-  import("./mcp/main.ts").then(({ runMcpServer }) => runMcpServer()).catch(runCli);
-} else {
-  void runCli();
+async function runCli(): Promise<void> {
+  await (await import("./cli/main.ts")).runCli(args);
 }
+
+async function runHook(host: string): Promise<void> {
+  process.once("exit", cacheCompiledCode(ctxkitHome(process.env)));
+  await (await import("./hook/main.ts")).runHook(host);
+}
+
+async function runMcpServer(): Promise<void> {
+  const stopCaching = cacheCompiledCode(ctxkitHome(process.env));
+  await (await import("./mcp/main.ts")).runMcpServer().finally(stopCaching);
+}
+
+if (command === "hook" && operand !== undefined && !operand.startsWith("-")) void runHook(operand);
+// If the server cannot start, the command line meets the same failure, and reports it as it does any other.
+else if (command === "mcp" && operand === undefined) runMcpServer().catch(runCli);
+else void runCli();

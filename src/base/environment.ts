@@ -8,6 +8,10 @@ export function userHome(env: Environment, platform: NodeJS.Platform = process.p
   return (platform === "win32" ? env.USERPROFILE : env.HOME) || homedir();
 }
 
+export function ctxkitHome(env: Environment): string {
+  return resolve(env.CTXKIT_HOME || join(userHome(env), ".ctxkit"));
+}
+
 /** Makes a path that a user typed absolute: `~` is their home, and anything relative starts at `base`. */
 export function resolveUserPath(path: string, base: string, env: Environment): string {
   return /^~(?:$|[\\/])/.test(path) ? join(userHome(env), path.slice(1)) : resolve(base, path);

@@ -1,6 +1,18 @@
-import { chmodSync, mkdirSync, readFileSync, realpathSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
-import { dirname, isAbsolute, relative, sep } from "node:path";
+import {
+  chmodSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
+import { dirname, isAbsolute, join, relative, sep } from "node:path";
 import { codeOf } from "./errors.ts";
+
+const WEEK_MS = 7 * 24 * 60 * 60 * 1000;
 
 /** The file's bytes, or undefined if there is no such file. Any other failure is thrown. */
 export function readIfPresent(path: string): Buffer | undefined {
@@ -37,4 +49,14 @@ export function writeAtomically(path: string, data: string | Uint8Array): void {
 export function isInside(folder: string, path: string): boolean {
   const route = relative(folder, path);
   return route !== ".." && !route.startsWith(`..${sep}`) && !isAbsolute(route);
+}
+
+/** Removes the files of a folder that were last written over a week ago. */
+export function removeStaleFiles(folder: string): void {
+  if (!statSync(folder, { throwIfNoEntry: false })) return;
+  for (const name of readdirSync(folder)) {
+    const file = join(folder, name);
+    const writtenAt = statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? Date.now();
+    if (Date.now() - writtenAt > WEEK_MS) rmSync(file, { force: true });
+  }
 }

@@ -1,5 +1,5 @@
-import { join, resolve } from "node:path";
-import { type Environment, userHome } from "../base/environment.ts";
+import { join } from "node:path";
+import { ctxkitHome, type Environment } from "../base/environment.ts";
 import { CtxkitError } from "../base/errors.ts";
 import { asObject, isObject, type JsonObject } from "../base/json.ts";
 import { tr } from "../base/language.ts";
@@ -20,9 +20,7 @@ export interface LoadedConfig {
   notices: string[];
 }
 
-export function ctxkitHome(env: Environment): string {
-  return resolve(env.CTXKIT_HOME || join(userHome(env), ".ctxkit"));
-}
+export { ctxkitHome };
 
 export function userConfigFile(env: Environment): string {
   return join(ctxkitHome(env), "config.json");

@@ -1,10 +1,8 @@
-import { readdirSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { codeOf } from "../base/errors.ts";
-import { makePrivateFolder, readIfPresent } from "../base/files.ts";
+import { makePrivateFolder, readIfPresent, removeStaleFiles } from "../base/files.ts";
 import { quickHash } from "../base/hash.ts";
-
-const LIFETIME_MS = 7 * 24 * 60 * 60 * 1000;
 
 /**
  * Short-lived notes between hook runs, such as "this session has had that hint". Each is a tiny file, so that
@@ -44,12 +42,7 @@ export class Marks {
 
   /** Removes marks older than a week. */
   sweep(): void {
-    if (!statSync(this.#folder, { throwIfNoEntry: false })) return;
-    for (const name of readdirSync(this.#folder)) {
-      const file = join(this.#folder, name);
-      const writtenAt = statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? Date.now();
-      if (Date.now() - writtenAt > LIFETIME_MS) rmSync(file, { force: true });
-    }
+    removeStaleFiles(this.#folder);
   }
 
   #file(key: readonly string[]): string {

@@ -1,6 +1,6 @@
 import { join } from "node:path";
-import { type Environment, resolveUserPath } from "../base/environment.ts";
-import { type ConfigLayer, ctxkitHome, loadConfig } from "../config/load.ts";
+import { ctxkitHome, type Environment, resolveUserPath } from "../base/environment.ts";
+import { type ConfigLayer, loadConfig } from "../config/load.ts";
 import type { Config } from "../config/settings.ts";
 import type { Database } from "../store/driver.ts";
 import { Marks } from "../store/marks.ts";

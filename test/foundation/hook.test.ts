@@ -1,4 +1,4 @@
-import { existsSync } from "node:fs";
+import { existsSync, readdirSync, truncateSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { dialect as claudeCode } from "../../src/hosts/claude-code/hooks.ts";
 import { dialect as codex } from "../../src/hosts/codex/hooks.ts";
@@ -42,6 +42,17 @@ describe("a hook fails open", () => {
     expect(other.run(["hook", "claude-code"], { input: prompt, env: { CTXKIT_DISABLE: "1" } })).toMatchObject(silent);
     expect(existsSync(other.dataFolder)).toBe(false);
   });
+});
+
+test("a hook answers alike from cached code, and from a cache that is damaged", () => {
+  const user = newUser({ config: {} });
+  const file_path = user.write("big.log", "a line\n".repeat(9000));
+  const ask = (session_id) => user.hook("PreToolUse", { session_id, tool_name: "Read", tool_input: { file_path } });
+  const [compiled, cached] = [ask("a"), ask("b")];
+  const cacheFiles = readdirSync(`${user.dataFolder}/cache/code`);
+  for (const name of cacheFiles) truncateSync(`${user.dataFolder}/cache/code/${name}`, 100);
+  expect(cacheFiles).not.toEqual([]);
+  expect([compiled.permissionDecision, cached, ask("c")]).toEqual(["deny", compiled, compiled]);
 });
 
 describe("dialects", () => {

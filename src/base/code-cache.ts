@@ -1,0 +1,55 @@
+// Half of a hook's own time goes into compiling the same code again. Node 20 has no cache for that, and the one in
+// later versions leaves out the functions that were compiled on first call, which are most of them.
+import { existsSync, mkdirSync, readFileSync, renameSync, statSync, writeFileSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
+import { Script } from "node:vm";
+
+export const codeCacheFolder = (home: string): string => join(home, "cache", "code");
+
+/** V8 only compares the source's length, so the name must change whenever the file does. */
+function cacheNameOf(chunk: string): string {
+  const { size, ctimeMs } = statSync(chunk);
+  return [basename(chunk), size, ctimeMs, process.version, process.arch].join("-");
+}
+
+function readCached(file: string): Buffer | undefined {
+  try {
+    return readFileSync(file);
+  } catch {
+    return undefined; // Missing or unreadable: the chunk is compiled as usual.
+  }
+}
+
+function save(file: string, script: Script): void {
+  try {
+    mkdirSync(dirname(file), { recursive: true });
+    writeFileSync(`${file}.${process.pid}`, script.createCachedData());
+    renameSync(`${file}.${process.pid}`, file);
+  } catch {
+    // A full or read-only folder costs only speed.
+  }
+}
+
+/**
+ * Has `require` load the bundle's chunks through a cache of compiled code. The function returned ends that, and
+ * saves what was not cached yet. Where ctxkit has stored nothing so far, it stores nothing either.
+ */
+export function cacheCompiledCode(home: string): () => void {
+  const unsaved = new Map<string, Script>();
+  if (!existsSync(home)) return () => undefined;
+
+  require.extensions[".cjs"] = (module, chunk) => {
+    const file = join(codeCacheFolder(home), cacheNameOf(chunk));
+    const cachedData = readCached(file);
+    const source = `(function (exports, require, module, __filename, __dirname) {${readFileSync(chunk, "utf8")}\n})`;
+    const script = new Script(source, { filename: chunk, cachedData });
+    if (!cachedData || script.cachedDataRejected) unsaved.set(file, script);
+    script.runInThisContext()(module.exports, (id: string) => module.require(id), module, chunk, dirname(chunk));
+  };
+
+  return () => {
+    delete require.extensions[".cjs"];
+    for (const [file, script] of unsaved) save(file, script);
+    unsaved.clear();
+  };
+}
