@@ -4,7 +4,7 @@ const capabilities = ["inspect", "compress", "sandbox", "knowledge", "gate", "me
 const layers = [
   ["cli", "mcp", "hook", "proxy", "server", "dsh-plugin", "library"],
   ["tools"],
-  ["moments", "setup", "doctor", "panel-server", "advice", "reports"],
+  ["moments", "setup", "doctor", "panel-server", "advice", "continuity", "reports"],
   ["hosts"],
   capabilities,
   ["originals", "shell", "models"],

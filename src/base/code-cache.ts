@@ -35,21 +35,36 @@ function save(file: string, script: Script): void {
  * saves what was not cached yet. Where ctxkit has stored nothing so far, it stores nothing either.
  */
 export function cacheCompiledCode(home: string): () => void {
-  const unsaved = new Map<string, Script>();
   if (!existsSync(home)) return () => undefined;
+  const unsaved = new Map<string, Script>();
+  let isCaching = true;
 
-  require.extensions[".cjs"] = (module, chunk) => {
+  function run(module: NodeJS.Module, chunk: string): void {
     const file = join(codeCacheFolder(home), cacheNameOf(chunk));
     const cachedData = readCached(file);
     const source = `(function (exports, require, module, __filename, __dirname) {${readFileSync(chunk, "utf8")}\n})`;
     const script = new Script(source, { filename: chunk, cachedData });
     if (!cachedData || script.cachedDataRejected) unsaved.set(file, script);
-    script.runInThisContext()(module.exports, (id: string) => module.require(id), module, chunk, dirname(chunk));
-  };
+    const folder = dirname(chunk);
+    const requireHere = (id: string): unknown => (id.startsWith(".") ? load(join(folder, id)) : require(id));
+    script.runInThisContext()(module.exports, requireHere, module, chunk, folder);
+  }
 
+  /** Chunks name each other exactly, so Node's search for a module, which costs as much as loading it, is skipped. */
+  function load(chunk: string): unknown {
+    const known = require.cache[chunk];
+    if (known) return known.exports;
+    if (!isCaching) return require(chunk);
+    const module = { id: chunk, exports: {}, loaded: true } as NodeJS.Module;
+    require.cache[chunk] = module;
+    run(module, chunk);
+    return module.exports;
+  }
+
+  require.extensions[".cjs"] = run;
   return () => {
+    isCaching = false;
     delete require.extensions[".cjs"];
     for (const [file, script] of unsaved) save(file, script);
-    unsaved.clear();
   };
 }

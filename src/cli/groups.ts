@@ -2,6 +2,7 @@ import type { Command } from "commander";
 import { addAdviceCommands } from "./advice/index.ts";
 import { addCompressCommands } from "./compress/index.ts";
 import { addConfigCommands } from "./config/index.ts";
+import { addContinuityCommands } from "./continuity/index.ts";
 import { addInspectCommands } from "./inspect/index.ts";
 import { addKnowledgeCommands } from "./knowledge/index.ts";
 import { addMcpCommands } from "./mcp/index.ts";
@@ -16,6 +17,7 @@ export const COMMAND_GROUPS: readonly ((program: Command) => void)[] = [
   addInspectCommands,
   addPanelCommands,
   addAdviceCommands,
+  addContinuityCommands,
   addCompressCommands,
   addOutputCommands,
   addKnowledgeCommands,
