@@ -112,9 +112,11 @@ export class OriginalWriter {
 
   /** The same content, if it is stored already. Its age starts again, since a new marker is about to name it. */
   #renewTwin(sha256: string): number | undefined {
-    return this.#db
-      .prepare<{ id: number }>("UPDATE originals SET saved_at = ? WHERE ref = ? AND sha256 = ? RETURNING id")
-      .all(Date.now(), refOfHash(sha256), sha256)[0]?.id;
+    const twin = this.#db
+      .prepare<{ id: number }>("SELECT id FROM originals WHERE ref = ? AND sha256 = ?")
+      .get(refOfHash(sha256), sha256);
+    if (twin) this.#db.prepare("UPDATE originals SET saved_at = ? WHERE id = ?").run(Date.now(), twin.id);
+    return twin?.id;
   }
 
   /** Other content under the same short reference breaks its UNIQUE constraint, so a reference never lies. */

@@ -90,7 +90,7 @@ describe("after a tool", () => {
 describe("before a command", () => {
   const { before } = newSession();
 
-  test.each(["npm test", "echo start && npm test 2>&1"])("%s is rewritten", async (line) => {
+  test.each(["npm test", "echo start && npm test 2>&1", "echo 'a;b'\nnpm test"])("%s is rewritten", async (line) => {
     expect((await before(line)).rewrite).toContain("{ npm test");
   });
 
@@ -197,6 +197,7 @@ describe.runIf(process.platform !== "win32" && needsProgram("bash"))("a rewritte
 
     test("reaches the store through the temporary folder, and is read back inside the sandbox", async () => {
       const { user, workspace, before, after, bash } = newSession("codex");
+      workspace.store("content.db");
       const { rewrite } = await before("npm test fail");
       const { stdout } = bash(rewrite, sandbox(user.project, findSpool(workspace)));
       await after(rewrite, stdout, { isReplaceable: false });

@@ -1,4 +1,3 @@
-import { SMALLEST_SHORTENED_BYTES } from "../../compress/sizes.ts";
 import type { MomentOf, Reaction } from "../../hosts/moment.ts";
 import { asksForRawOutput, wantsRawOutput } from "../../shell/raw.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
@@ -6,10 +5,13 @@ import { type Handler, on } from "../handler.ts";
 import { ShellHistory } from "./history.ts";
 
 const MAX_PARSED_LENGTH = 10_000;
+/** On less, the compressor would take longer to load than the model takes to read what it could save. */
+const SMALLEST_REPLACED_BYTES = 2000;
 
 async function beforeTool(moment: MomentOf<"beforeTool">, workspace: Workspace): Promise<Reaction | undefined> {
   const { tool } = moment;
   if (tool.kind !== "shell" || tool.command.length > MAX_PARSED_LENGTH) return undefined;
+  if (!(await import("./worth-parsing.ts")).isWorthParsing(tool.command)) return undefined;
   return (await import("./before-command.ts")).beforeCommand(tool, moment, workspace);
 }
 
@@ -29,7 +31,7 @@ async function afterTool(moment: MomentOf<"afterTool">, workspace: Workspace): P
     return undefined;
   }
   const wantsRaw = call === lastDigested || asksForRawOutput(command ?? "") || wantsRawOutput(workspace.env);
-  const isShort = result.text.length * 3 < SMALLEST_SHORTENED_BYTES && !result.fullOutputPath;
+  const isShort = Buffer.byteLength(result.text) < SMALLEST_REPLACED_BYTES && !result.fullOutputPath;
   if (wantsRaw || isShort || !result.isReplaceable || !workspace.config.shell.replace) return undefined;
 
   const output = await (await import("./replace.ts")).replacementFor(moment, command, workspace);
