@@ -3,7 +3,7 @@ import { InvalidArgumentError, Option } from "commander";
 import { CtxkitError } from "../base/errors.ts";
 import { tr } from "../base/language.ts";
 import type { Feature } from "../config/settings.ts";
-import { explainStoreError } from "../store/failures.ts";
+import { explainStoreError, isSqliteError } from "../store/failures.ts";
 import { Workspace } from "../workspace/workspace.ts";
 
 /** Runs a command's work in the current folder's workspace. With `feature`, it refuses while that is off. */
@@ -26,7 +26,7 @@ export async function inWorkspace<Result>(
     return await work(workspace);
   } catch (error) {
     // Only SQLite's own errors are the store's: any other file could be the unwritable one.
-    throw error instanceof Error && "errcode" in error ? explainStoreError(error, workspace.storageFolder) : error;
+    throw isSqliteError(error) ? explainStoreError(error, workspace.storageFolder) : error;
   } finally {
     workspace.close();
   }

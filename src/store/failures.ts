@@ -35,9 +35,24 @@ const NEXT_STEPS: Record<Failure, [string, string]> = {
   STORE_FULL: ["Free some disk space, then try again.", "请清理磁盘空间后重试。"],
 };
 
+/** The prebuilt driver leaves the result code out of some errors. SQLite's messages are as stable as its codes. */
+const RESULT_CODES_BY_MESSAGE: readonly [RegExp, number][] = [
+  [/is locked/, 5],
+  [/readonly database/, 8],
+  [/disk I\/O error/, 10],
+  [/is malformed|not a database/, 11],
+  [/disk is full/, 13],
+];
+
+export function isSqliteError(error: unknown): boolean {
+  return codeOf(error) === "ERR_SQLITE_ERROR" || "errcode" in asObject(error);
+}
+
 export function storeFailureOf(error: unknown): Failure | undefined {
-  const extendedCode = asNumber(asObject(error).errcode);
-  return FAILURES[extendedCode === undefined ? (codeOf(error) ?? "") : extendedCode & 0xff];
+  if (!isSqliteError(error)) return FAILURES[codeOf(error) ?? ""];
+  const resultCode =
+    asNumber(asObject(error).errcode) ?? RESULT_CODES_BY_MESSAGE.find(([words]) => words.test(messageOf(error)))?.[1];
+  return FAILURES[(resultCode ?? 0) & 0xff]; // The low byte of an extended code is the primary one.
 }
 
 /** Gives a storage failure its file, code and next step. Any other error is returned as it is. */

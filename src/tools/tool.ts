@@ -3,6 +3,7 @@ import { describeError } from "../base/errors.ts";
 import type { JsonObject } from "../base/json.ts";
 import type { Config } from "../config/settings.ts";
 import type { Caller } from "../hosts/moment.ts";
+import { explainStoreError, isSqliteError } from "../store/failures.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { advertise, parseArguments } from "./arguments.ts";
 
@@ -62,7 +63,8 @@ export function defineTool<Shown extends z.ZodRawShape, Hidden extends z.ZodRawS
         const reply = await run(parseArguments(schema, raw) as Parameters<typeof run>[0], call);
         return typeof reply === "string" ? { text: reply, failed: false } : reply;
       } catch (error) {
-        return { text: describeError(error), failed: true };
+        const explained = isSqliteError(error) ? explainStoreError(error, call.workspace.storageFolder) : error;
+        return { text: describeError(explained), failed: true };
       }
     },
   };
