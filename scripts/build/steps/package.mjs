@@ -1,5 +1,5 @@
 // Makes dist/ a package of its own, and a plugin and a marketplace for every host.
-import { cpSync, mkdirSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { dist, manifest, root } from "../layout.mjs";
 import { loadModule } from "../load-module.mjs";
@@ -21,6 +21,7 @@ export async function build() {
     mkdirSync(dirname(join(dist, path)), { recursive: true });
     writeFileSync(join(dist, path), `${JSON.stringify(content, null, 2)}\n`);
   }
+  if (existsSync(join(root, "README.md"))) cpSync(join(root, "README.md"), join(dist, "README.md"));
   cpSync(join(root, "skills"), join(dist, "skills"), { recursive: true });
   cpSync(join(root, "src/setup/launcher"), join(dist, "launcher"), { recursive: true });
 }

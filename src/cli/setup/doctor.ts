@@ -13,7 +13,7 @@ interface DoctorOptions {
 async function findingsFor(host: string | undefined, { repair }: DoctorOptions): Promise<Finding[]> {
   try {
     return await inWorkspace(async (workspace) => [
-      ...(repair ? (await import("../../doctor/repair/repair.ts")).repairStores(workspace) : []),
+      ...(repair ? await (await import("../../doctor/repair/repair.ts")).repairStores(workspace) : []),
       ...(await diagnose(workspace, { host, mustBeSetUp: host !== undefined })),
     ]);
   } catch (error) {

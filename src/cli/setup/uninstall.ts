@@ -1,5 +1,5 @@
+import { ctxkitHome } from "../../base/environment.ts";
 import { tr } from "../../base/language.ts";
-import { ctxkitHome } from "../../config/load.ts";
 import { carryOutUninstall } from "../../setup/carry-out.ts";
 import { type Plan, planUninstall } from "../../setup/plan.ts";
 import { loadTargets } from "../../setup/targets.ts";

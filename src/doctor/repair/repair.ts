@@ -12,6 +12,9 @@ import {
   truncateSync,
 } from "node:fs";
 import { dirname, join } from "node:path";
+import { setImmediate } from "node:timers/promises";
+import { setFlagsFromString } from "node:v8";
+import { runInNewContext } from "node:vm";
 import { codeOf } from "../../base/errors.ts";
 import { tr } from "../../base/language.ts";
 import { connect } from "../../store/driver.ts";
@@ -54,7 +57,7 @@ function salvage(damagedCopy: string, freshFile: string, name: StoreName): { row
   const fresh = openStore(freshFile, STORES[name], 0);
   try {
     fresh.exec("PRAGMA foreign_keys = OFF");
-    return transaction(fresh, () => {
+    const outcome = transaction(fresh, () => {
       const tables = fresh.prepare<Table>(OUR_TABLES).all();
       const copies = tables.map((table) => ({ ...table, ...copyRows(damaged, fresh, table) }));
       MENDERS[name](fresh);
@@ -63,19 +66,30 @@ function salvage(damagedCopy: string, freshFile: string, name: StoreName): { row
         incomplete: copies.flatMap((copy) => (copy.isWhole ? [] : [copy.name])).sort(),
       };
     });
+    fresh.exec("PRAGMA wal_checkpoint(TRUNCATE)");
+    return outcome;
   } finally {
     damaged.close();
     fresh.close();
   }
 }
 
-function repairStore(file: string, name: StoreName): Finding {
+/** On Node 20 a closed database keeps its files open until its statements are collected, and we must move them. */
+async function releaseClosedDatabases(): Promise<void> {
+  setFlagsFromString("--expose-gc");
+  await setImmediate();
+  runInNewContext("gc()");
+  await setImmediate();
+}
+
+async function repairStore(file: string, name: StoreName): Promise<Finding> {
   const scratch = mkdtempSync(join(dirname(file), "repair-"));
   const [damagedCopy, freshFile] = [join(scratch, "damaged"), join(scratch, "fresh")];
   const keptAs = `${file}.damaged-${new Date().toISOString().replace(/\D/g, "")}`;
   try {
     for (const suffix of ["", "-wal"]) if (existsSync(file + suffix)) copyFileSync(file + suffix, damagedCopy + suffix);
     const { rows, incomplete } = salvage(damagedCopy, freshFile, name);
+    await releaseClosedDatabases();
     for (const suffix of ["", ...SIDE_FILES]) if (existsSync(file + suffix)) renameSync(file + suffix, keptAs + suffix);
     renameSync(freshFile, file);
     const lost = incomplete.join(", ");
@@ -93,13 +107,14 @@ function repairStore(file: string, name: StoreName): Finding {
 }
 
 /** Repairs each store that is damaged. One that is locked, unwritable or too new is left alone. */
-export function repairStores(workspace: Workspace): Finding[] {
-  return STORE_NAMES.filter((name) => isDamaged(workspace.storeFile(name), name)).map((name) => {
+export async function repairStores(workspace: Workspace): Promise<Finding[]> {
+  const findings: Finding[] = [];
+  for (const name of STORE_NAMES) {
     const file = workspace.storeFile(name);
-    try {
-      return repairStore(file, name);
-    } catch (error) {
-      return failureFrom("repair", explainStoreError(error, file));
-    }
-  });
+    if (!isDamaged(file, name)) continue;
+    findings.push(
+      await repairStore(file, name).catch((error) => failureFrom("repair", explainStoreError(error, file))),
+    );
+  }
+  return findings;
 }

@@ -1,13 +1,23 @@
-import { asString } from "../../base/json.ts";
+import { join } from "node:path";
+import { type Environment, userHome } from "../../base/environment.ts";
+import { asObject, asString, tryParseJson } from "../../base/json.ts";
 import { type IdentifyCall, takeAnnouncedCaller } from "../mcp-call.ts";
+import { readBytes } from "../sessions/files.ts";
+
+const MAX_NOTE_BYTES = 16 * 1024;
+
+/** Claude Code keeps a note of each running process's present session. Its format is not documented. */
+function sessionOfParent(env: Environment): string | undefined {
+  const folder = env.CLAUDE_CONFIG_DIR || join(userHome(env), ".claude");
+  const note = readBytes(join(folder, "sessions", `${process.ppid}.json`), 0, MAX_NOTE_BYTES);
+  return asString(asObject(tryParseJson(note.toString())).sessionId);
+}
 
 export const identifyCall: IdentifyCall = (meta, { env, marks }) => {
   const toolUseId = asString(meta["claudecode/toolUseId"]);
   if (!toolUseId) return undefined;
-  // The variable goes stale at /clear, which does not restart the server. So the hook's word comes first.
   const announced = takeAnnouncedCaller(marks, toolUseId);
-  return {
-    caller: { host: "claude-code", sessionId: env.CLAUDE_CODE_SESSION_ID, ...announced },
-    cwd: env.CLAUDE_PROJECT_DIR,
-  };
+  // The variable goes stale at /clear, which does not restart the server. So it comes last.
+  const sessionId = announced.sessionId ?? sessionOfParent(env) ?? env.CLAUDE_CODE_SESSION_ID;
+  return { caller: { host: "claude-code", ...announced, sessionId }, cwd: env.CLAUDE_PROJECT_DIR };
 };

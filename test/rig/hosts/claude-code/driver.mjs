@@ -1,5 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { join } from "node:path";
+import { createInterface } from "node:readline";
 import { anthropicMessages } from "../../model/anthropic.mjs";
 import { findFile } from "../find-file.mjs";
 import { claudeCodeDialect } from "./dialect.mjs";
@@ -26,10 +27,27 @@ function flagsFor({ model, permissions, mcpServers, args }) {
   return [...flags, "--mcp-config", JSON.stringify({ mcpServers }), ...args];
 }
 
+/** Types /clear and then the prompt into one process, whose MCP servers live through both. */
+async function clearThenPrompt(flags, prompt, run) {
+  const streaming = ["--input-format", "stream-json", "--output-format", "stream-json", "--verbose"];
+  const result = await run(["--print", ...streaming, ...flags], async ({ stdin, stdout }) => {
+    const type = (content) => stdin.write(`${JSON.stringify({ type: "user", message: { role: "user", content } })}\n`);
+    const waiting = [prompt];
+    type("/clear");
+    for await (const line of createInterface({ input: stdout })) {
+      if (JSON.parse(line).type !== "result") continue;
+      if (waiting.length > 0) type(waiting.shift());
+      else stdin.end();
+    }
+  });
+  return { ...result, sessionId: JSON.parse(result.stdout.trim().split("\n").at(-1)).session_id };
+}
+
 async function runTurn(turn, run) {
   const sessionId = turn.sessionId ?? randomUUID();
   const flags = [turn.sessionId ? "--resume" : "--session-id", sessionId, ...flagsFor(turn)];
   const send = (prompt) => run(["--print", ...flags, "--", prompt]);
+  if (turn.clear) return clearThenPrompt(flags, turn.prompt, run);
   if (turn.compact) await send("/compact");
   return { sessionId, ...(await send(turn.prompt)) };
 }

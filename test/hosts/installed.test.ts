@@ -1,0 +1,50 @@
+import { mkdirSync } from "node:fs";
+import { join } from "node:path";
+import { describe, expect, test } from "vitest";
+import { HOST_SETUPS, LIBRARY_SERVER, needsHosts, openHost } from "../rig/index.mjs";
+import { checkout } from "../support/user.mjs";
+import { proveOnTheWire } from "./scenario.mjs";
+
+const SETUPS = HOST_SETUPS.filter(({ host }) => host !== "dsh");
+const PLUGIN_VERBS = { "claude-code": ["install", "uninstall"], codex: ["add", "remove"] };
+
+/** Both hosts defer tools, so a session pays only for their names, the server's instructions and the Skill's. */
+const MOST_TOKENS_WHEN_DEFERRED = 600;
+
+describe.runIf(needsHosts())("ctxkit in a real host", () => {
+  test.for(SETUPS)("$title, installed by setup", async ({ host: name, model }, { annotate }) => {
+    const host = await openHost(name, { model });
+    const { user } = host;
+    mkdirSync(host.dataDir);
+    const scope = name === "claude-code" ? ["--scope", "user"] : [];
+    await host.cli(["mcp", "add", ...scope, "library", "--", LIBRARY_SERVER.command, ...LIBRARY_SERVER.args]);
+    user.out(["setup", name, "--yes", "--proxy", "library"]);
+
+    const checkThenUninstall = () => {
+      expect(user.json(["doctor", name]).findings.filter((each) => each.host && each.status !== "ok")).toEqual([]);
+      user.out(["uninstall", "--yes"]);
+    };
+    const addedTokens = await proveOnTheWire(host, checkThenUninstall, { hasLibrary: true });
+    expect(addedTokens).toBeLessThan(MOST_TOKENS_WHEN_DEFERRED);
+    await annotate(`${addedTokens} tokens added to an empty session`);
+  });
+
+  test.for(SETUPS.slice(0, 2))("$title, installed as a plugin", async ({ host: name, model }, { annotate }) => {
+    const host = await openHost(name, { model });
+    const { user } = host;
+    const [install, uninstall] = PLUGIN_VERBS[name];
+    user.out(["setup", name, "--yes"]);
+    await host.cli(["plugin", "marketplace", "add", join(checkout, "dist")]);
+    await host.cli(["plugin", install, "ctxkit@ctxkit"]);
+    expect(user.run(["doctor", name]).stdout).toContain("registered twice");
+    user.out(["setup", name, "--yes"]);
+
+    const addedTokens = await proveOnTheWire(host, () => {
+      const { findings } = user.json(["doctor", name]);
+      expect(findings.filter((each) => each.host).map(({ check }) => check)).toContain("server");
+      return host.cli(["plugin", uninstall, "ctxkit@ctxkit"]);
+    });
+    expect(addedTokens).toBeLessThan(MOST_TOKENS_WHEN_DEFERRED);
+    await annotate(`${addedTokens} tokens added to an empty session`);
+  });
+});
