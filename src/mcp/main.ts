@@ -6,6 +6,7 @@ import { announceTools } from "../workspace/presence.ts";
 import { instructionsFor } from "./instructions.ts";
 import { clientLifetime } from "./lifetime.ts";
 import { originOf } from "./origin.ts";
+import { panelApp } from "./panel-app.ts";
 import { createToolServer } from "./tool-server.ts";
 
 /** How long cancelled work gets to end its processes and tidy up. */
@@ -23,6 +24,7 @@ export async function runMcpServer(): Promise<void> {
     createToolServer({
       tools,
       instructions: instructionsFor(tools),
+      app: startedIn.config.features.inspect ? panelApp(process.env) : undefined,
       async prepareCall({ _meta = {}, signal }) {
         const { caller, cwd = startedIn.cwd } = await originOf(_meta, startedIn);
         return { workspace: workspaces.at(cwd), caller, signal, shutdown };

@@ -1,11 +1,19 @@
-import { ProtocolError, ProtocolErrorCode, Server, type ServerContext } from "@modelcontextprotocol/server";
+import {
+  type Tool as ListedTool,
+  ProtocolError,
+  ProtocolErrorCode,
+  type Server,
+  type ServerContext,
+} from "@modelcontextprotocol/server";
 import { VERSION } from "../base/build.ts";
 import { describeError } from "../base/errors.ts";
 import type { Tool, ToolCall, ToolReply } from "../tools/tool.ts";
+import { AppServer, type McpApp } from "./app-server.ts";
 
 export interface ToolServerOptions {
   tools: readonly Tool[];
   instructions?: string;
+  app?: McpApp | undefined;
   /** Works out who is calling, and where. */
   prepareCall(request: ServerContext["mcpReq"]): Promise<ToolCall>;
 }
@@ -14,26 +22,24 @@ export interface ToolServerOptions {
  * An MCP server for `tools`, on any transport and in either protocol era. It is the SDK's low-level server,
  * because the high-level one would reject a sloppy argument before the tool could forgive it.
  */
-export function createToolServer({ tools, instructions, prepareCall }: ToolServerOptions): Server {
-  const server = new Server(
+export function createToolServer({ tools, instructions, app, prepareCall }: ToolServerOptions): Server {
+  const server = new AppServer(
     { name: "ctxkit", version: VERSION },
     // Codex tells the project and its sandbox mode only to a server that asks.
     { instructions, capabilities: { tools: {}, experimental: { "codex/sandbox-state-meta": {} } } },
+    app,
   );
 
-  server.setRequestHandler("tools/list", () => ({
-    tools: tools.map(({ name, description, inputSchema, readOnly }) => ({
-      name,
-      description,
-      inputSchema: { type: "object" as const, ...inputSchema() },
-      ...(readOnly && { annotations: { readOnlyHint: true } }),
-    })),
-  }));
+  server.setRequestHandler("tools/list", (_request, context) => {
+    const offered = server.appFor(context);
+    const _meta = { ui: { resourceUri: offered?.resource.uri, visibility: ["app"] } };
+    return { tools: [...tools.map(listed), ...(offered?.tools ?? []).map((tool) => ({ ...listed(tool), _meta }))] };
+  });
 
-  server.setRequestHandler("tools/call", async ({ params }, { mcpReq }) => {
-    const tool = tools.find(({ name }) => name === params.name);
+  server.setRequestHandler("tools/call", async ({ params }, context) => {
+    const tool = [...tools, ...(server.appFor(context)?.tools ?? [])].find(({ name }) => name === params.name);
     if (!tool) throw new ProtocolError(ProtocolErrorCode.InvalidParams, `There is no tool named ${params.name}.`);
-    const reply = await prepareCall(mcpReq).then(
+    const reply = await prepareCall(context.mcpReq).then(
       (call) => tool.call(params.arguments, call),
       (error): ToolReply => ({ text: describeError(error), failed: true }),
     );
@@ -41,4 +47,13 @@ export function createToolServer({ tools, instructions, prepareCall }: ToolServe
   });
 
   return server;
+}
+
+function listed({ name, description, inputSchema, readOnly }: Tool): ListedTool {
+  return {
+    name,
+    description,
+    inputSchema: { type: "object", ...inputSchema() },
+    ...(readOnly && { annotations: { readOnlyHint: true } }),
+  };
 }

@@ -53,8 +53,18 @@ export function addInspectCommands(program: Command): void {
         .argParser(wholeNumber)
         .conflicts(["item", "trend", "events", "event", "tools", "usage"]),
     );
-  for (const option of questionOptions()) inspect.addOption(option);
+  const questions = questionOptions();
+  for (const option of questions) inspect.addOption(option);
   inspect
+    .addOption(
+      new Option("--html <file>", tr("write the panel as one page to share", "将面板导出为可分享的单个网页")).conflicts(
+        [...questions.map((option) => option.attributeName()), ...["request", "agent", "json", "csv"]],
+      ),
+    )
+    .option(
+      "--no-bodies",
+      tr("with --html: keep the sizes, and leave all text out", "配合 --html：只保留大小，不含任何正文"),
+    )
     .addOption(jsonOption())
     .addOption(new Option("--csv", tr("print CSV", "输出 CSV")).conflicts(["json", "item"]))
     .action((name, options) =>

@@ -1,3 +1,4 @@
+import { usageError } from "../../base/errors.ts";
 import { tr } from "../../base/language.ts";
 import type { SessionRef } from "../../hosts/sessions/reader.ts";
 import { type Analysis, analyse } from "../../inspect/analysis.ts";
@@ -41,6 +42,8 @@ interface InspectOptions extends SessionScope {
   usage?: boolean;
   json?: boolean;
   csv?: boolean;
+  html?: string;
+  bodies: boolean;
 }
 
 /** One answer in its three forms, each worked out only if it is the one wanted. */
@@ -51,8 +54,17 @@ interface Answer {
 }
 
 export async function inspect(workspace: Workspace, name: string | undefined, options: InspectOptions): Promise<void> {
+  if (!options.bodies && options.html === undefined) {
+    throw usageError(
+      tr("--no-bodies applies only to --html.", "--no-bodies 只能配合 --html 使用。"),
+      tr("Add --html FILE.", "请加上 --html 文件名。"),
+    );
+  }
   const session = await (options.example ? openExample(workspace) : openSession(workspace, name, options));
   try {
+    if (options.html !== undefined) {
+      return (await import("../panel/share.ts")).shareAsHtml(workspace, session, options.html, options.bodies);
+    }
     const { ref } = session;
     const analysis = session.analysis(options.agent);
     const narrow = await narrowAnswer(analysis, options);

@@ -1,0 +1,66 @@
+// The panel as an MCP App: one page, and two read-only tools that only the page may call.
+import type { ClientCapabilities } from "@modelcontextprotocol/server";
+import type { Environment } from "../base/environment.ts";
+import { asObject, type JsonObject } from "../base/json.ts";
+import { currentLanguage } from "../base/language.ts";
+import type { Tool } from "../tools/tool.ts";
+import type { McpApp } from "./app-server.ts";
+
+const APPS_EXTENSION = "io.modelcontextprotocol/ui";
+
+interface PanelTool {
+  name: string;
+  description: string;
+  /** The question that it asks, unless the arguments name another. */
+  view: string;
+  properties: JsonObject;
+}
+
+const COMMON_PROPERTIES = { agent: { type: "string" }, language: { enum: ["en", "zh"] } };
+
+const PANEL_TOOLS: PanelTool[] = [
+  {
+    name: "get_context_summary",
+    description: "For the context panel: this session's requests, events, tools and usage, or what is new in them.",
+    view: "summary",
+    properties: { known: { type: "object" } },
+  },
+  {
+    name: "get_context_request",
+    description: "For the context panel: what a request of this session carried, an item's text, an event or a search.",
+    view: "request",
+    properties: {
+      view: { enum: ["request", "item", "event", "search"] },
+      step: { type: "integer" },
+      since: { type: "integer" },
+      id: { type: "integer" },
+      text: { type: "string" },
+    },
+  },
+];
+
+function asTool({ name, description, view, properties }: PanelTool): Tool {
+  return {
+    name,
+    description,
+    readOnly: true,
+    isEnabled: (config) => config.features.inspect,
+    inputSchema: () => ({ properties: { ...properties, ...COMMON_PROPERTIES } }),
+    async call(args, { workspace, caller }) {
+      const { replyToCaller } = await import("../panel-server/calling-session.ts");
+      const reply = await replyToCaller(workspace, caller, { view, ...asObject(args) });
+      return { text: JSON.stringify(reply), failed: "error" in reply };
+    },
+  };
+}
+
+export function panelApp(env: Environment): McpApp {
+  return {
+    resource: { uri: "ui://ctxkit/panel.html", name: "Context panel", mimeType: "text/html;profile=mcp-app" },
+    tools: PANEL_TOOLS.map(asTool),
+    // ZCode shows a plugin's panel without declaring the extension.
+    isOfferedTo: (client: ClientCapabilities | undefined) =>
+      Boolean(env.ZCODE_PLUGIN_ROOT || client?.extensions?.[APPS_EXTENSION]),
+    html: async () => (await import("../panel-server/page.ts")).panelPage({ door: "mcp", language: currentLanguage() }),
+  };
+}

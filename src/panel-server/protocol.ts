@@ -1,0 +1,103 @@
+// What the panel asks and what it is told, whichever door carries it.
+import type { Language } from "../base/language.ts";
+import type { EventDetail, ItemBody, ItemView, RequestDetail, SearchResult, Summary } from "../inspect/views.ts";
+import type { Memory } from "../memory/records.ts";
+import type { CitedSource, ContextItem, ResolvedScope } from "../memory/service.ts";
+import type { SavingsGroup } from "../originals/stats.ts";
+import type { SessionRow } from "../reports/session-list.ts";
+import type { MemoryQuery, SessionListQuery, SessionQuery } from "./queries.ts";
+
+export type Query = SessionQuery | SessionListQuery | MemoryQuery;
+export type View = Query["view"];
+
+export interface Answers {
+  /** Null when nothing has changed since `known`. */
+  summary: SessionUpdate | null;
+  request: RequestDetail;
+  item: ShownItem;
+  event: EventDetail;
+  search: SearchResult;
+  sessions: SessionList;
+  memories: MemoryList;
+  memory: { history: Memory[]; sources: CitedSource[] };
+  reviseMemory: Memory;
+  retireMemory: { id: string };
+}
+
+export interface Failure {
+  code: string;
+  message: string;
+}
+
+export type Reply<Answer = unknown> = { answer: Answer } | { error: Failure };
+
+export interface SessionName {
+  host: string;
+  session: string;
+}
+
+export interface SessionUpdate extends SessionName {
+  /** Steps and item ids hold for as long as this stays the same. */
+  generation: string;
+  revision: number;
+  /** The summary's requests and events start here. The page keeps those that it has from before. */
+  fromStep: number;
+  summary: Summary;
+  /** What ctxkit kept out of this session, by tool. */
+  savings: SavingsGroup[];
+}
+
+export interface ShownItem extends ItemBody {
+  /** How much was cut from the end of a very long text. */
+  omittedCharacters: number;
+}
+
+export interface SessionList {
+  /** The one to show first. */
+  start: SessionName | null;
+  sessions: SessionRow[];
+  total: number;
+  folders: string[];
+  problems: string[];
+}
+
+export interface MemoryList {
+  scope: ResolvedScope;
+  memories: Memory[];
+  /** Prompts that match the search. */
+  sources: ContextItem[];
+}
+
+/** What one request carried, in little space: a long session repeats nearly every item in every request. */
+export interface PackedRequest {
+  /** Runs of consecutive item ids, in the request's order. */
+  runs: [first: number, last: number][];
+  /** Each size that differs from the item's last, as known from the steps before or from its own view. */
+  sizes: [id: number, tokens: number, basis: ItemView["basis"]][];
+  /** The row for growth that no item explains. */
+  unexplained: ItemView | null;
+}
+
+export interface PackedConversation {
+  update: SessionUpdate;
+  /** By id. */
+  items: ShownItem[];
+  /** The step of `requests[0]`. */
+  firstStep: number;
+  requests: PackedRequest[];
+  /** For each event, the ids of the items that it brought in, summarised or removed. */
+  eventItems: number[][];
+}
+
+export interface Snapshot {
+  hasBodies: boolean;
+  main: PackedConversation;
+  subagents: Record<string, PackedConversation>;
+}
+
+/** What the page is told as it starts. */
+export type Boot = { language: Language } & (
+  | { door: "http"; isPinned: boolean; hasMemory: boolean }
+  | { door: "mcp" }
+  | { door: "file"; snapshot: Snapshot }
+);

@@ -1,0 +1,92 @@
+// Answers the panel's questions about one open session.
+import { randomUUID } from "node:crypto";
+import { chooseLanguage, currentLanguage } from "../base/language.ts";
+import type { Analysis } from "../inspect/analysis.ts";
+import { eventDetail } from "../inspect/events.ts";
+import { itemBody } from "../inspect/item-body.ts";
+import { requestDetail } from "../inspect/request-detail.ts";
+import { searchContext } from "../inspect/search.ts";
+import { summarise } from "../inspect/summary.ts";
+import { savingsBy } from "../originals/stats.ts";
+import type { Session } from "../reports/session.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+import type { Answers, SessionUpdate, ShownItem } from "./protocol.ts";
+import type { SessionQuery } from "./queries.ts";
+
+/** A browser lays out this much text without a pause. */
+const LONGEST_TEXT_CHARACTERS = 200_000;
+
+/** A session counts its revisions afresh each time it is opened, so a page must be able to tell two openings apart. */
+const openings = new WeakMap<Session, string>();
+
+export function answerAbout(
+  workspace: Workspace,
+  session: Session,
+  query: SessionQuery,
+): Answers[SessionQuery["view"]] {
+  // The page's language is its host's, which need not be this process's. Nothing else runs before it is put back.
+  const ownLanguage = currentLanguage();
+  chooseLanguage(query.language ?? ownLanguage);
+  try {
+    return answer(workspace, session, query);
+  } finally {
+    chooseLanguage(ownLanguage);
+  }
+}
+
+function answer(workspace: Workspace, session: Session, query: SessionQuery): Answers[SessionQuery["view"]] {
+  if (query.view === "summary") return updateSince(workspace, session, query);
+  const analysis = session.analysis(query.agent);
+  switch (query.view) {
+    case "request":
+      return requestDetail(analysis, query.step, query.since);
+    case "item":
+      return shownItem(analysis, query.id);
+    case "event":
+      return eventDetail(analysis, query.id);
+    case "search":
+      return searchContext(analysis, query.text, { step: query.step });
+  }
+}
+
+function updateSince(
+  workspace: Workspace,
+  session: Session,
+  { known, agent }: Extract<SessionQuery, { view: "summary" }>,
+): SessionUpdate | null {
+  session.refresh();
+  const isKnown = known?.generation === generationOf(session);
+  if (isKnown && known.revision === session.revision) return null;
+  const analysis = session.analysis(agent);
+  const knownSteps = isKnown ? known.steps : 0;
+  // A rewind marks earlier requests as abandoned, so those that the page has are out of date.
+  const wasRewound = analysis.timeline.events.some(({ kind, request }) => kind === "rewind" && request >= knownSteps);
+  return sessionUpdate(workspace, session, analysis, wasRewound ? 1 : Math.max(1, knownSteps));
+}
+
+export function sessionUpdate(workspace: Workspace, session: Session, analysis: Analysis, fromStep = 1): SessionUpdate {
+  const { host, sessionId } = session.ref;
+  return {
+    host,
+    session: sessionId,
+    generation: generationOf(session),
+    revision: session.revision,
+    fromStep,
+    summary: summarise(analysis, fromStep),
+    savings: savingsBy(workspace, "tool", { allProjects: true, sessionId }),
+  };
+}
+
+function generationOf(session: Session): string {
+  if (!openings.has(session)) openings.set(session, randomUUID());
+  return `${openings.get(session)}.${session.generation}`;
+}
+
+export function shownItem(analysis: Analysis, id: number): ShownItem {
+  const body = itemBody(analysis, id);
+  return {
+    ...body,
+    text: body.text?.slice(0, LONGEST_TEXT_CHARACTERS) ?? null,
+    omittedCharacters: Math.max(0, (body.text?.length ?? 0) - LONGEST_TEXT_CHARACTERS),
+  };
+}

@@ -1,0 +1,56 @@
+// A session as one page to share: everything that the panel could ask, answered in advance.
+import { currentLanguage } from "../base/language.ts";
+import { type Analysis, everySubagent } from "../inspect/analysis.ts";
+import { contentsOf, UNEXPLAINED_ID } from "../inspect/contents.ts";
+import { eventDetail } from "../inspect/events.ts";
+import type { ItemView } from "../inspect/views.ts";
+import type { Session } from "../reports/session.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+import { panelPage } from "./page.ts";
+import type { PackedConversation, PackedRequest } from "./protocol.ts";
+import { redacted } from "./redact.ts";
+import { sessionUpdate, shownItem } from "./session-answers.ts";
+
+/** Listing a request's items takes a pass over the session's, so only the newest requests have theirs listed. */
+const MOST_LISTED_REQUESTS = 2000;
+
+export function snapshotPage(workspace: Workspace, session: Session, hasBodies: boolean): string {
+  const pack = (agent?: string): PackedConversation => {
+    const original = session.analysis(agent);
+    const analysis = { ...original, timeline: redacted(original.timeline, hasBodies) };
+    return { update: sessionUpdate(workspace, session, analysis), ...packContents(analysis) };
+  };
+  const agents = everySubagent(session.analysis().timeline);
+  const subagents = Object.fromEntries(agents.map(({ id }) => [id, pack(id)]));
+  return panelPage({ door: "file", language: currentLanguage(), snapshot: { hasBodies, main: pack(), subagents } });
+}
+
+function packContents(analysis: Analysis): Omit<PackedConversation, "update"> {
+  const { timeline } = analysis;
+  const items = timeline.items.map(({ id }) => shownItem(analysis, id));
+  const lastSeen = items.map(({ item }) => item);
+  const listed = timeline.requests.slice(-MOST_LISTED_REQUESTS);
+  return {
+    items,
+    firstStep: timeline.requests.length - listed.length + 1,
+    requests: listed.map(({ index }) => packRequest(contentsOf(analysis, index + 1), lastSeen)),
+    eventItems: timeline.events.map((_, at) => eventDetail(analysis, at + 1).items.map(({ id }) => id)),
+  };
+}
+
+function packRequest(carried: readonly ItemView[], lastSeen: ItemView[]): PackedRequest {
+  const packed: PackedRequest = { runs: [], sizes: [], unexplained: null };
+  for (const item of carried) {
+    const { id, tokens, basis } = item;
+    if (id === UNEXPLAINED_ID) {
+      packed.unexplained = item;
+      continue;
+    }
+    const run = packed.runs.at(-1);
+    if (run?.[1] === id - 1) run[1] = id;
+    else packed.runs.push([id, id]);
+    if (lastSeen[id]?.tokens !== tokens || lastSeen[id].basis !== basis) packed.sizes.push([id, tokens, basis]);
+    lastSeen[id] = item;
+  }
+  return packed;
+}
