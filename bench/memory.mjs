@@ -7,8 +7,8 @@ const WORDS =
     " ",
   );
 const VOCABULARY = 20_000;
-const FACT = "The invoice exporter writes to the cold bucket, because the audit needs seven years.";
-const QUESTION = "Where does the invoice exporter write? 订单导出的测试在哪里？";
+const FACT = "The ledger exporter writes each invoice to the cold bucket, because the audit needs seven years.";
+const QUESTION = "Where does the ledger exporter write invoices? 订单导出的测试在哪里？";
 
 function promptsFile(count) {
   let state = 1;

@@ -71,6 +71,7 @@ test("a file gives the same records however it was saved", () => {
   const saved = [
     `\ufeff${line}\r\n\r\n// note\r\n${line}`,
     `[\n${line},\n${line}]`,
+    `[\n${line},\n${line},\n]`,
     Buffer.from(`\ufeff${line}\n${line}`, "utf16le"),
     Buffer.concat([gbk, gbk]),
   ];

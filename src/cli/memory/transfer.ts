@@ -66,6 +66,8 @@ export function importFile(path: string, options: ScopedOptions): Promise<void> 
       for (const kind of ["sources", "memories", "handoffs", "skipped"] as const) total[kind] += counts[kind];
     }
     printResult(total, options, describeCounts);
+    if (records.length + problems.length === 0)
+      warn(tr(`${path} holds nothing to import.`, `${path} 中没有可导入的内容。`));
     if (/^user\.md$/i.test(name) && !options.scope) {
       warn(
         tr(

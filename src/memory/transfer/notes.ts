@@ -1,4 +1,5 @@
 /** Markdown notes such as MEMORY.md and USER.md. */
+import { stripControlCodes } from "../../text/control-codes.ts";
 import type { Memory } from "../records.ts";
 
 const FRONT_MATTER = /^---\n(?:[\w-]+:.*\n|[ \t]+.*\n)+---\n/;
@@ -11,8 +12,8 @@ const BLOCK = /^[ \t]*(```|~~~)[\s\S]*?(?:^[ \t]*\1.*|(?![\s\S]))|^.*/gm;
 
 /** One note for each top-level list item or paragraph, with what is indented or fenced below it. */
 export function splitNotes(markdown: string): string[] {
-  const text = markdown
-    .replace(/\r\n?/g, "\n")
+  const text = stripControlCodes(markdown.replace(/\r\n?/g, "\n"))
+    .replace(/[\u00a0\u3000]/g, " ")
     .replace(FRONT_MATTER, "")
     .replace(/<!--[\s\S]*?(?:-->|$)/g, "");
   const notes: string[] = [];

@@ -71,9 +71,10 @@ export class Visit {
 
   /** A failure is thrown on for `doctor` to hear of, unless that would lose what was recalled. */
   finish(): Reaction | undefined {
-    appendTrace(this.workspace, this.trace);
-    if (this.#stateKey && this.trace.moment !== "stop")
-      this.workspace.marks.set(this.#stateKey, JSON.stringify(this.state));
+    const { workspace, trace } = this;
+    const isEndOfTurn = trace.moment === "stop";
+    if (!isEndOfTurn || trace.memoriesChanged || this.#failure) appendTrace(workspace, trace);
+    if (!isEndOfTurn && this.#stateKey) workspace.marks.set(this.#stateKey, JSON.stringify(this.state));
     if (this.#context) return { context: this.#context };
     if (this.#failure) throw this.#failure;
     return undefined;
