@@ -21,7 +21,7 @@ export function parseMessage(line: Buffer): JsonObject {
   return line.length > MAX_READ_BYTES ? {} : asObject(tryParseJson(line.toString()));
 }
 
-export const isRequestId = (id: unknown): id is RequestId => typeof id === "string" || typeof id === "number";
+const isRequestId = (id: unknown): id is RequestId => typeof id === "string" || typeof id === "number";
 
 export function asRequest({ id, method, params }: JsonObject): Request | undefined {
   return isRequestId(id) && typeof method === "string" ? { id, method, params: asObject(params) } : undefined;

@@ -11,7 +11,7 @@ const SETUPS = HOST_SETUPS.filter(({ host }) => host !== "dsh");
 const HOOK_FILES = { "claude-code": "~/.claude/settings.json", codex: "~/.codex/hooks.json" };
 
 /** A host with ctxkit's tool hooks and its MCP server, and stand-ins for the test runners. */
-async function hostWithHooks({ host: name, model }, permissions) {
+async function hostWithHooks({ host: name, model }, permissions, args = []) {
   const user = installFakeTools(newUser());
   // Codex starts a login shell, which sets PATH afresh.
   user.write("~/.profile", `export PATH="${user.env.PATH}"`);
@@ -21,7 +21,7 @@ async function hostWithHooks({ host: name, model }, permissions) {
   // A project's own allow rules count only once the user has trusted it.
   user.write("~/.claude.json", { projects: { [user.project]: { hasTrustDialogAccepted: true } } });
   const mcpServers = { ctxkit: { command: process.execPath, args: [binary, "mcp"] } };
-  return openHost(name, { user, model, permissions, mcpServers });
+  return openHost(name, { user, model, permissions, mcpServers, args });
 }
 
 async function resultsOf(host, steps) {
@@ -70,6 +70,14 @@ describe.runIf(needsHosts())("shell output in the real hosts", () => {
       for (const result of results.slice(refused.length)) expect(Boolean(refIn(result))).toBe(setup.host !== "codex");
     },
   );
+
+  test("Claude Code: rules given by flag, which no hook can read, still hold for a rewritten line", async () => {
+    const flags = ["--disallowedTools=Bash(pytest:*)", "--settings", '{"permissions":{"ask":["Bash(make:*)"]}}'];
+    const host = await hostWithHooks({ host: "claude-code" }, { allow: ["pytest", "make"] }, flags);
+    const [denied] = await resultsOf(host, [shell("pytest 1"), shell("make 2")]);
+    expect(denied).toMatch(/\{ pytest 1;.*denied/s);
+    expect(existsSync(join(host.user.project, "ran.txt"))).toBe(false);
+  });
 
   test("Claude Code: a command that times out shows what it had printed", async () => {
     const host = await hostWithHooks({ host: "claude-code" }, { allow: ["pytest"] });

@@ -33,6 +33,12 @@ test("arguments, stdin and binary output are untouched", () => {
   expect(user.out(node("process.stdin.pipe(process.stdout)"), { input, encoding: "buffer" }).equals(input)).toBe(true);
 });
 
+test("a reader that leaves early does not hide the exit code", async () => {
+  const child = user.start(printsFailure);
+  child.stdout.destroy();
+  expect(await once(child, "exit")).toEqual([3, null]);
+});
+
 test("a missing program is named, and exits as in a shell", () => {
   expect(user.run(["run", "--", "no-such-program"])).toMatchObject({
     status: 127,

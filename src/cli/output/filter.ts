@@ -33,7 +33,7 @@ export async function filterCommand({ command, host, session, until }: Options):
       if (sieve.exitCode !== undefined) ended(sieve.exitCode);
       return output;
     });
-    process.stdin.once("end", () => ended(EXIT_NO_TRAILER));
+    for (const event of ["end", "close"]) process.stdin.once(event, () => ended(EXIT_NO_TRAILER));
   });
   process.exitCode = exitCode;
   held.add(sieve.withheld);

@@ -66,6 +66,10 @@ export class HeldOutput {
 
   constructor(options: HoldOptions) {
     this.#options = options;
+    // When our reader leaves, the command meets a closed pipe as it would have, and still decides the exit code.
+    process.stdout.removeAllListeners("error").on("error", () => {
+      for (const stream of this.#streams) stream.destroy();
+    });
   }
 
   /** `sift` sees each chunk first, and returns the part of it that is output. */
