@@ -1,0 +1,45 @@
+import type { SessionRef } from "../hosts/sessions/reader.ts";
+import { type Analysis, analyse, everySubagent } from "../inspect/analysis.ts";
+import type { Item } from "../inspect/timeline.ts";
+import { type RecordedCall, recordedCalls } from "./calls.ts";
+import { Meter } from "./meter.ts";
+import type { Place } from "./views.ts";
+
+/** An open session. A `Session` of src/reports is one. */
+export interface Recording {
+  readonly ref: SessionRef;
+  analysis(): Analysis;
+}
+
+/** One context window's story: a session's main conversation, or a subagent's. */
+export interface Conversation extends Analysis {
+  readonly ref: SessionRef;
+  readonly agent: string | null;
+  readonly calls: readonly RecordedCall[];
+  readonly meter: Meter;
+}
+
+function conversationOf(analysis: Analysis, ref: SessionRef, agent: string | null): Conversation {
+  return { ...analysis, ref, agent, calls: recordedCalls(analysis), meter: new Meter(analysis) };
+}
+
+/** Those of a session's conversations that made a request, the main one first. */
+export function conversationsOf(session: Recording): Conversation[] {
+  const main = session.analysis();
+  const agents = everySubagent(main.timeline).map(({ id, timeline }) =>
+    conversationOf(analyse(timeline, main.prices), session.ref, id),
+  );
+  return [conversationOf(main, session.ref, null), ...agents].filter(({ timeline }) => timeline.requests.length > 0);
+}
+
+export function placeAt({ ref, agent, timeline }: Conversation, index: number, item?: Item): Place {
+  const turn = timeline.requests[index]?.turn ?? 0;
+  return { sessionId: ref.sessionId, agent, turn, step: index + 1, item: item?.id ?? null };
+}
+
+/** The indices of the first requests after each compaction. */
+export function compactionsIn({ timeline }: Analysis): number[] {
+  return timeline.events.flatMap((event) =>
+    event.kind === "compaction" && event.status === "completed" ? event.request : [],
+  );
+}
