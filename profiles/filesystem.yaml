@@ -20,9 +20,10 @@ rules:
     reducers: [json, json-lines]
     limits: { minBytes: 16000, minSaving: 0.7 }
 
+  # These may be logs, which their content decides.
   - tools: *read-tools
     commands: *read-commands
-    mentions: ["*.txt"]
+    mentions: ["*.txt", "*.err", "*logs/*", "*syslog", "*messages"]
     reducers: [log]
 
   # Any other file may be edited next, and an edit must quote it exactly.

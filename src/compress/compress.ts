@@ -7,6 +7,7 @@ import { counted, endsWithMarker, markerFor } from "./marker.ts";
 import type { Profile } from "./profiles/schema.ts";
 import { REDUCERS } from "./reducers/index.ts";
 import { type Digest, MAX_ASKED_LINES, type Reducer, type Source } from "./reducers/reducer.ts";
+import { LARGEST_SHORTENED_BYTES } from "./sizes.ts";
 
 export interface CompressRequest {
   text: string;
@@ -21,8 +22,6 @@ export interface CompressRequest {
 
 /** Shorter output passes through, unless a profile says otherwise. */
 const MIN_BYTES = 2000;
-/** Longer output is not analysed. */
-export const MAX_INPUT_BYTES = 64 * 1024 * 1024;
 /** Just under the 30,000 characters at which hosts begin to cut blindly. */
 const MAX_DIGEST_BYTES = 28_000;
 /** A smaller gain is not worth an unfamiliar layout, and might be a loss in tokens. */
@@ -68,7 +67,7 @@ function savesEnough(digest: string, text: string, minSaving: number): boolean {
 
 function digestByIntent(request: CompressRequest, bytes: number): string | undefined {
   const { text, call, profiles, maxBytes = Infinity } = request;
-  if (bytes > MAX_INPUT_BYTES || endsWithMarker(text)) return undefined;
+  if (bytes > LARGEST_SHORTENED_BYTES || endsWithMarker(text)) return undefined;
   const intent = intentOf(call, profiles);
   const { limits = {} } = intent.rule;
   if (intent.rule.intent === "narrow" || bytes < (limits.minBytes ?? MIN_BYTES)) return undefined;

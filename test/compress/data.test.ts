@@ -36,6 +36,11 @@ testSamples({
     text: JSON.stringify({ kind: "List", items: range(60).map(pod) }, null, 4),
     keeps: ["60 rows", pod(41).metadata.name, "ImagePullBackOff"],
   },
+  "a YAML dump, in which a failure is far from its name": {
+    call: shell("kubectl get pods -o yaml"),
+    text: `items:\n${times(90, (n) => `- kind: Pod\n  metadata:\n    name: web-${n}\n  spec:\n    containers:\n    - name: web\n  status:\n    phase: ${n === 41 ? "Failed" : "Running"}`)}`,
+    keeps: ["name: web-41", "phase: Failed"],
+  },
   "ps aux": {
     call: shell("ps aux"),
     text: `USER       PID %CPU %MEM COMMAND\n${times(250, (n) => `app ${String(n + 100).padStart(10)} ${n === 77 ? "98.7  1.0 node spin.js --all" : ` 0.${n % 9}  0.${n % 7} /usr/bin/worker --queue ${noun(n)}`}`)}`,

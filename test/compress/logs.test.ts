@@ -1,4 +1,5 @@
-import { camel, clock, hex, noun, range, shell, testSamples, times } from "./support.ts";
+import { expect, test } from "vitest";
+import { camel, clock, digestOf, hex, noun, range, shell, testSamples, times } from "./support.ts";
 
 /** `count` ordinary lines, with `odd` ones in their places. */
 const among = (count, ordinary, odd) => times(count, (n) => odd[n] ?? ordinary(n));
@@ -90,4 +91,19 @@ testSamples({
     text: `${times(900, (n) => `epoch 1: ${n}/900 loss=0.${n}`).replaceAll("\n", "\r")}\nRuntimeError: CUDA out of memory\n`,
     keeps: ["899/900", "CUDA out of memory"],
   },
+});
+
+test.each([
+  "[pool-0 ERROR] lease lost",
+  "[ERROR/MainProcess] lease lost",
+  "[main/FATAL] lease lost",
+  "\terror\tlease lost",
+  "4121 4121 E Lease: lost",
+  "Error: null",
+  "shard 0 FAILED",
+  "fail: Shop.Lease[0]",
+  "【严重】租约丢失",
+])("the error %j is kept, though nothing around it repeats and all of it sounds suspect", (error) => {
+  const ordinary = (n) => `${clock(n)} ${camel(n)} ${"cannot ".repeat(1 + (n % 17))}${camel(n * 7)} ${noun(n >> 2)}`;
+  expect(digestOf(among(900, ordinary, { 100: `${clock(100)} ${error}` }), shell("cat app.log"))).toContain(error);
 });

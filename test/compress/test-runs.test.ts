@@ -225,6 +225,16 @@ Files=1, Tests=201,  1 wallclock secs
 Result: FAIL`,
     keeps: ["sums the cart", "line 52", "got: '41'", "expected: '42'", "Tests=201", "Result: FAIL"],
   },
+  Bats: {
+    call: shell("bats test", 1),
+    text: `not ok 1 adds tax\n# (in test file cart.bats, line 9)\n# got 100\n${times(200, (n) => `ok ${n + 2} ${title(n)}`)}`,
+    keeps: ["adds tax", "cart.bats, line 9", "got 100"],
+  },
+  "Bun, which names a failure after its report": {
+    call: shell("bun test", 1),
+    text: `${times(300, (n) => (n % 40 ? `(pass) ${title(n)}` : `error: expect(received).toBe(expected)\n\nExpected: ${n}\nReceived: -${n}\n(fail) ${title(n)}`))}\n 8 fail`,
+    keeps: ["Expected: 120\nReceived: -120", "Expected: 280\nReceived: -280", "8 fail"],
+  },
   Playwright: {
     call: shell("npx playwright test", 1),
     text: `${times(150, (n) => `  ✓  ${n} [chromium] › ${noun(n)}.spec.ts:${n}:5 › ${title(n)} (${n}ms)`)}

@@ -3,8 +3,8 @@ import { usageError } from "../../base/errors.ts";
 import type { JsonObject } from "../../base/json.ts";
 import { tr } from "../../base/language.ts";
 import type { Call } from "../../compress/call.ts";
-import { MAX_INPUT_BYTES } from "../../compress/compress.ts";
 import { shorten } from "../../compress/shorten.ts";
+import { LARGEST_SHORTENED_BYTES } from "../../compress/sizes.ts";
 import { inWorkspace } from "../command.ts";
 
 interface FilterOptions {
@@ -39,10 +39,10 @@ async function readOrPassThrough(): Promise<Buffer | undefined> {
   for await (const chunk of process.stdin) {
     chunks.push(chunk);
     bytes += chunk.length;
-    if (bytes <= MAX_INPUT_BYTES) continue;
+    if (bytes <= LARGEST_SHORTENED_BYTES) continue;
     if (!process.stdout.write(Buffer.concat(chunks.splice(0)))) await once(process.stdout, "drain");
   }
-  return bytes <= MAX_INPUT_BYTES ? Buffer.concat(chunks) : undefined;
+  return bytes <= LARGEST_SHORTENED_BYTES ? Buffer.concat(chunks) : undefined;
 }
 
 export async function runFilter(options: FilterOptions): Promise<void> {

@@ -1,7 +1,9 @@
 // The last pass over a sheet: errors in full, then one line for each template, as far as a budget allows.
 import { outliersOf } from "../outliers.ts";
 import { clipLine } from "./clip.ts";
+import { showOwners } from "./context.ts";
 import { foldIncidents, listDifferences } from "./incidents.ts";
+import { measurementsOf } from "./scan.ts";
 import { Severity } from "./severity.ts";
 import type { Sheet } from "./sheet.ts";
 import { withoutTime } from "./stamp.ts";
@@ -16,27 +18,26 @@ interface Entry extends Template {
 /** Fewer lines than this are not folded into one. */
 const MIN_FOLDED = 4;
 const LAST_LINES = 3;
-const MOST_COMMON = 6;
+const MOST_COMMON = 15;
 const LINES_AROUND_ERROR = 4;
+const MAX_WITH_CONTEXT = 10;
 const LISTED_VARIANTS = 8;
 const MAX_ENTRY_CHARS = 240;
 /** Warnings and suspect lines have budgets of their own, so that ordinary lines cannot crowd them out. */
 const WARNING_CHARS = 4000;
 const SUSPECT_CHARS = 2000;
 
-/** A number that stands alone or before a unit, unlike those in times, versions and ids. */
-const MEASUREMENT = /(?<=[\s=(])\d+(?:\.\d+)?(?=[a-zA-Z%]{0,3}(?:[\s,;)]|$))/g;
 const MAX_MEASUREMENTS = 8;
 const MAX_OUTLYING_LINES = 3;
 
 /** The lines of a template in which a number is far from its usual value. */
 function outlyingLines(sheet: Sheet, members: readonly number[]): number[] {
-  const count = Math.min(sheet.line(members[0] ?? 0).match(MEASUREMENT)?.length ?? 0, MAX_MEASUREMENTS);
+  const count = Math.min(measurementsOf(sheet.line(members[0] ?? 0)).length, MAX_MEASUREMENTS);
   if (count === 0) return [];
   const columns = Array.from({ length: count }, (): number[] => []);
   for (const at of members) {
-    const numbers = sheet.line(at).match(MEASUREMENT);
-    for (let column = 0; column < count; column++) columns[column]?.push(Number(numbers?.at(column - count)));
+    const numbers = measurementsOf(sheet.line(at));
+    for (let column = 0; column < count; column++) columns[column]?.push(numbers.at(column - count) ?? Number.NaN);
   }
   const found = columns.map(outliersOf);
   const farthestFirst = new Set([...found.flatMap((each) => each.slice(0, 1)), ...found.flat()]);
@@ -92,6 +93,15 @@ function showLastLines(sheet: Sheet): void {
   }
 }
 
+/** What a tool was doing when it went wrong is often said only by a line that looks like any other. */
+function showContext(sheet: Sheet, incidents: readonly { at: number }[], templates: readonly Template[]): void {
+  const rare = templates.filter(
+    ({ severity, members }) => severity !== Severity.ordinary && members.length < MIN_FOLDED,
+  );
+  if (rare.length <= MAX_WITH_CONTEXT) for (const at of rare.flatMap(({ members }) => members)) showOwners(sheet, at);
+  for (const { at } of incidents.slice(0, MAX_WITH_CONTEXT)) if (sheet.isOpen(at - 1)) sheet.show(at - 1);
+}
+
 /** Settles every open line. `budgetFor` gives the characters that ordinary lines may take. */
 export function foldLines(sheet: Sheet, budgetFor: (hasErrors: boolean) => number, suspectChars = SUSPECT_CHARS): void {
   const templates = templatesOf(sheet);
@@ -100,6 +110,7 @@ export function foldLines(sheet: Sheet, budgetFor: (hasErrors: boolean) => numbe
   for (const { at, end } of incidents) {
     for (let step = 1; step <= LINES_AROUND_ERROR; step++) nearErrors.add(at - step).add(end + step - 1);
   }
+  showContext(sheet, incidents, templates);
   showLastLines(sheet);
   const entries = templates.flatMap((template) => entriesOf(sheet, template));
   const budgetChars = budgetFor(incidents.length > 0);

@@ -20,8 +20,10 @@ const CHAIN_LINK =
 /** Past this many lines that are neither frames nor links, what follows is taken for other output. */
 const MAX_PLAIN_DETAILS = 20;
 /** Of errors that differ only in their values, this many are shown whole, and this many more by those values. */
-const WHOLE_VARIANTS = 5;
-const LISTED_VARIANTS = 50;
+const VARIANTS = { whole: 5, listed: 50 };
+/** With more kinds of error than this, it matters most that every kind fits. */
+const MANY_KINDS = 30;
+const VARIANTS_OF_MANY = { whole: 1, listed: 10 };
 const MAX_VARIANT_BYTES = 120;
 
 function continues(sheet: Sheet, header: string, at: number): boolean {
@@ -76,23 +78,23 @@ export function listDifferences(model: string, others: readonly string[], maxLis
 }
 
 /** `alike` differ in their values at most. The first is shown whole, and the next few where they differ from it. */
-function foldAlike(sheet: Sheet, alike: readonly [Incident, ...Incident[]]): void {
+function foldAlike(sheet: Sheet, alike: readonly [Incident, ...Incident[]], limits: typeof VARIANTS): void {
   const [first] = alike;
   const variants = [...groupBy(alike, (incident) => textOf(sheet, incident))];
   const known = new Set(first.details.map((at) => sheet.line(at)));
-  const whole = variants.slice(0, WHOLE_VARIANTS);
+  const whole = variants.slice(0, limits.whole);
   for (const [, [incident, ...repeats]] of whole) {
     sheet.show(incident.at, sheet.line(incident.at) + (repeats.length > 0 ? ` [×${repeats.length + 1}]` : ""));
     for (const at of incident.details) if (incident === first || !known.has(sheet.line(at))) sheet.show(at);
   }
   for (const { at, end } of alike.slice(1)) sheet.hideRange(at, end);
 
-  const rest = variants.slice(WHOLE_VARIANTS);
+  const rest = variants.slice(limits.whole);
   const [model, [last] = []] = whole.at(-1) ?? [];
   if (rest.length === 0 || !model || !last) return;
   const count = alike.length - whole.slice(0, -1).reduce((sum, [, same]) => sum + same.length, 1);
   const texts = rest.map(([text]) => text);
-  sheet.show(last.at, `${sheet.line(last.at)} [+${count} similar: ${listDifferences(model, texts, LISTED_VARIANTS)}]`);
+  sheet.show(last.at, `${sheet.line(last.at)} [+${count} similar: ${listDifferences(model, texts, limits.listed)}]`);
 }
 
 /** Shows every distinct error with its chain, and counts the repeats. Returns where the shown ones are. */
@@ -100,6 +102,7 @@ export function foldIncidents(sheet: Sheet, templates: readonly Template[]): { a
   const kinds = groupBy(findIncidents(sheet, templates), ({ template, details }) =>
     [template.members[0], ...details.map((at) => maskVariables(sheet.line(at)))].join("\n"),
   );
-  for (const alike of kinds.values()) foldAlike(sheet, alike);
+  const limits = kinds.size > MANY_KINDS ? VARIANTS_OF_MANY : VARIANTS;
+  for (const alike of kinds.values()) foldAlike(sheet, alike, limits);
   return [...kinds.values()].map(([first]) => first);
 }

@@ -19,8 +19,10 @@ export function anyOf(patterns: readonly RegExp[], flags = ""): RegExp {
 /** Counts of zero, options and file names, which only sound like trouble. */
 const HARMLESS = anyOf(
   [
-    /\b(?:0|no|zero|without) (?:\w+ )?(?:errors?|fail(?:ed|ures?|ing)|warnings?|problems?)\b(?:\(s\))?/,
-    /\b(?:errors?|err|fail(?:ed|ures?)?|warnings?)"?(?:[=:] *| )(?:0(?![\w.])|null\b|nil\b|<nil>|false\b|none\b|"")/,
+    /(?<![\w.:-])(?:0|no|zero|without) (?:errors|failures|warnings|problems|(?:error|warning)\(s\))/,
+    /(?<=(?:^|[,;|(:]) {0,9})0 (?:tests )?fail(?:ed|ing)\b/,
+    /\b(?:errors?|err|fail(?:ed|ures?)?)(?:=|": ?)(?:0(?![\w.])|null\b|nil\b|<nil>|false\b|none\b|"")/,
+    /\b(?:errors|failures|failed|fail|warnings):? +0(?=[,;)]|$)/,
     /(?<=\s)--?[a-z][\w=-]*/,
     /(?<=[/@])[\w.-]+|(?<![\w.-])[\w.-]+(?=\/)/,
     /(?<![\w.-])[\w-]+\.(?:[cm]?[jt]sx?|py|rb|go|rs|java|class|php|cs|cpp|[cho])\b/,
@@ -28,8 +30,12 @@ const HARMLESS = anyOf(
   "gi",
 );
 
+/** As in `[ERROR/MainProcess]` and `HTTP/1.1`, which are no paths. */
+const LEVEL_OR_VERSION = /^[-\d.A-Z]+$/;
+
 const ERROR = anyOf([
-  /\b(?:ERROR|ERRO?|FATAL|FTL|SEVERE|CRITICAL|CRIT|PANIC|EMERG|FAIL|FAILED|FAILURE|UNMET|UNREACHABLE)\b/,
+  /\d\d:\d\d\S{0,20}\s+(?:\| |\d+ +\d+ )?(?:error|fatal|panic|Error|[EF])\s|^[EF]\/\w/,
+  /\b(?:ERROR|ERRO?|FATAL|FTL|SEVERE|CRITICAL|CRIT|PANIC|EMERG|ALERT|FAIL|FAILED|FAILURE|UNMET|UNREACHABLE)\b/,
   /(?:^|[\s[(<])(?:[Ee]rror|[Ff]atal|[Pp]anic|crit|emerg|alert|fail)(?: ?[A-Z]*\d+)?(?:[:\])>[!]|$)/,
   /\b(?:level|severity|lvl)"?[=:] ?"?(?:err|fatal|crit|panic)|^\W{0,4}(?:npm )?[Ee]rror\b|^E:? {1,9}\S|^[EF]\d{4} \d\d:/,
   /(?:[a-z]Error|Exception)(?::| \[| in thread|$)|^Traceback |^Caused by\b|\bpanicked at\b|^Unhandled |^Uncaught /,
@@ -50,7 +56,7 @@ const SUSPECT = anyOf(
   [
     /\b(?:errors?|fail(?:s|ed|ure|ures|ing)?|fatal|exception|cannot|can't|could ?n[o']t|unable|denied|refused|rejected)\b/,
     /\b(?:time[ds]? ?out|invalid|missing|not found|unexpected|abort(?:ed|ing)?|crash\w*|corrupt\w*|conflicts?|killed)\b/,
-    /\b(?:unhealthy|degraded|unavailable|unreachable|unauthorized|forbidden|exhausted|exceeded|deadlock|vulnerabilit\w+)/,
+    /\b(?:unhealthy|degraded|unavailable|unreachable|unauthorized|forbidden|exhausted|exceeded|deadlock|abnormal|mismatch|vulnerabilit\w+)/,
     /\b(?:expected|received|actual|assert\w*)\b|File ".*", line \d/,
     /错误|异常|失败|超时|无法|拒绝|不足|找不到|崩溃/,
   ],
@@ -62,7 +68,7 @@ const CALM_LEVEL = /^.{0,60}?(?:\b(?:INFO|DEBUG|TRACE|NOTICE)\b|\[(?:info|debug|
 export function severityOf(line: string): Severity {
   const start = line.slice(0, JUDGED_CHARS);
   if (!ERROR.test(start) && !WARNING.test(start) && !SUSPECT.test(start)) return Severity.ordinary;
-  const words = start.replace(HARMLESS, (harmless) => (/^[\d.]+$/.test(harmless) ? harmless : "_"));
+  const words = start.replace(HARMLESS, (harmless) => (LEVEL_OR_VERSION.test(harmless) ? harmless : "_"));
   if (ERROR.test(words)) return Severity.error;
   if (WARNING.test(words)) return Severity.warning;
   return SUSPECT.test(words) ? Severity.suspect : Severity.ordinary;

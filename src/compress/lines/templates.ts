@@ -1,5 +1,6 @@
 // Sorts lines into templates: lines that differ only in their numbers, paths or one of their words.
 import { groupBy } from "../group.ts";
+import { fingerprintOf } from "./scan.ts";
 import { Severity, severityOf } from "./severity.ts";
 import type { Sheet } from "./sheet.ts";
 
@@ -15,7 +16,7 @@ interface Shape extends Template {
 
 const MASK = "#";
 /** Words with digits, and paths. A lone zero stays, since `errors=0` is not like `errors=3`. */
-const VARIABLE = /\b(?!0\b)[A-Za-z_]*\d\w*(?:[.:,-]\d+)*|\/[\w./%@-]+/g;
+const VARIABLE = /\b(?!0\b)[A-Za-z_]*\d\w*(?:[.:,-]\d+)*|\/(?![A-Z])[\w./%@-]+/g;
 /** Numbers that carry a severity, and so must tell templates apart: HTTP statuses and klog's levels. */
 const GRADED_NUMBER = /^[EFW](?=\d{4} )|(?:" |status[=:] ?|\| |HTTP\/[\d.]+ )[45](?=\d\d\b)/;
 const MASKED_WORD = /^(?=.*[#0])[!-~]+$|^\[?(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun),?$/;
@@ -33,21 +34,22 @@ export function maskVariables(text: string): string {
 }
 
 function shapesOf(sheet: Sheet): Shape[] {
-  const shapes = new Map<string, Shape>();
-  let shape: Shape | undefined;
-  let previous = "";
+  const byMask = new Map<string, Shape>();
+  const byFingerprint = new Map<number, Shape>();
   for (let at = 0; at < sheet.length; at++) {
     if (!sheet.isOpen(at)) continue;
     const line = sheet.line(at);
-    if (!shape || line !== previous) {
-      const key = maskVariables(line) + (GRADED_NUMBER.exec(line)?.[0] ?? "");
-      shape = shapes.get(key) ?? { severity: severityOf(line), members: [], words: wordsOf(key) };
-      if (shape.members.length === 0) shapes.set(key, shape);
+    const fingerprint = fingerprintOf(line);
+    let shape = byFingerprint.get(fingerprint);
+    if (!shape) {
+      const masked = maskVariables(line) + (GRADED_NUMBER.exec(line)?.[0] ?? "");
+      shape = byMask.get(masked) ?? { severity: severityOf(line), members: [], words: wordsOf(masked) };
+      byMask.set(masked, shape);
+      byFingerprint.set(fingerprint, shape);
     }
     shape.members.push(at);
-    previous = line;
   }
-  return [...shapes.values()];
+  return [...byMask.values()];
 }
 
 function wordsOf(masked: string): string[] {
@@ -59,7 +61,7 @@ function wordsOf(masked: string): string[] {
 
 function merged(shapes: readonly [Shape, ...Shape[]]): Shape {
   if (shapes.length === 1) return shapes[0];
-  return { ...shapes[0], members: shapes.flatMap(({ members }) => members).sort((a, b) => a - b) };
+  return { ...shapes[0], members: Array.from(Uint32Array.from(shapes.flatMap(({ members }) => members)).sort()) };
 }
 
 function areSimilar(a: readonly string[], b: readonly string[]): boolean {

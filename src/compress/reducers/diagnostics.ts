@@ -3,14 +3,19 @@ import { findDiagnostics } from "../diagnostics/parse.ts";
 import { BUDGET_CHARS, budgetOfOutcome } from "../lines/budgets.ts";
 import { foldLines } from "../lines/fold.ts";
 import { prepareSheet } from "../lines/prepare.ts";
+import { isFrame } from "../lines/stack.ts";
 import { type Digest, type Reducer, type Source, shareOf } from "./reducer.ts";
 
 const MIN_DIAGNOSTICS = 3;
 /** Every format has a file with a line number. Looking for that first spares a long log the full parse. */
 const PLACE = /\.\w+(?::\[?|\(| line )\d|^\s+\d+:\d+ /;
 
+function mayBeDiagnostic(line: string): boolean {
+  return PLACE.test(line) && !isFrame(line) && !/\d\d:\d\d:\d\d/.test(line);
+}
+
 function reduce(source: Source): Digest | undefined {
-  if (shareOf(source.lines, (line) => PLACE.test(line)) === 0) return undefined;
+  if (shareOf(source.lines, mayBeDiagnostic) === 0) return undefined;
   const sheet = prepareSheet(source);
   const found = findDiagnostics(sheet);
   // `file:line: text` alone may as well be a search hit or a log line, unless the command failed.

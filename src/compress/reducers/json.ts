@@ -11,6 +11,9 @@ import { tests } from "./tests.ts";
 import { text } from "./text.ts";
 
 const WHOLE_ROWS = 30;
+/** An API's page of thirty objects with dozens of fields each is far too much to show. */
+const WHOLE_WIDE_ROWS = 10;
+const WIDE_ROW_COLUMNS = 25;
 /** An object with more keys than this, each holding an object, is a table by another name. */
 const WHOLE_KEYS = 100;
 const MAX_LINE_CHARS = 400;
@@ -55,7 +58,8 @@ class Outline {
   #summarise(value: Json[] | Map<string, Json>): string[] | undefined {
     const { rule } = this.#source;
     const records = Array.isArray(value) ? value : recordsOfMap(value);
-    const isLong = records.length > (rule.limits?.rows ?? WHOLE_ROWS);
+    const isWide = records.length > WHOLE_WIDE_ROWS && rowOf(records[0] ?? "").size > WIDE_ROW_COLUMNS;
+    const isLong = records.length > (rule.limits?.rows ?? (isWide ? WHOLE_WIDE_ROWS : WHOLE_ROWS));
     if (!isLong && !rule.row) return undefined;
     const rows = records.map(rowOf);
     const written = (at: number): string => compactJson(records[at] ?? "");

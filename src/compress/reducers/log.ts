@@ -11,7 +11,7 @@ const MIN_LINES = 61;
 const MIN_STAMPED_SHARE = 0.3;
 /** A log's ordinary lines are its story, so they get a share of its size. */
 const ORDINARY_SHARE = 0.05;
-const MAX_ORDINARY_CHARS = 4000;
+const MAX_ORDINARY_CHARS = 6000;
 
 function reduce(source: Source): Digest | undefined {
   const { lines, text, hasFailed } = source;

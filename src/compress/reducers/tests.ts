@@ -17,6 +17,8 @@ const SUMMARY_SEARCH_LINES = 300;
 const MIN_PASS_SHARE = 0.4;
 /** A workspace prints totals for each package. Of those that report no failure, only the last are sure to be shown. */
 const LAST_SUMMARIES = 12;
+const SUSPECT_CHARS_PER_FAILURE = 200;
+const MAX_BUDGETED_FAILURES = 20;
 const GO_TEST = /^=== (?:RUN|CONT|NAME) +(\S+)/;
 
 function isTestRun({ lines }: Source): boolean {
@@ -85,8 +87,8 @@ function reduce(source: Source): Digest | undefined {
   );
   const budgetFor = (hasErrors: boolean): number =>
     failures > 0 ? BUDGET_CHARS.explained : budgetOfOutcome(source.hasFailed, hasErrors);
-  // The names of passing tests are full of words such as "invalid", so those earn no budget of their own.
-  foldLines(sheet, budgetFor, 0);
+  // The names of passing tests are full of words such as "invalid", so only failures earn those a budget.
+  foldLines(sheet, budgetFor, Math.min(failures, MAX_BUDGETED_FAILURES) * SUSPECT_CHARS_PER_FAILURE);
   return { lines: sheet.render(), hidden: passes > 0 ? `${counted(passes, "line")} of passes hidden` : "noise folded" };
 }
 

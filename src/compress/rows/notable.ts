@@ -30,11 +30,13 @@ const RARE_SHARE = 0.02;
 const MIN_COMMON_SHARE = 0.85;
 const MAX_PATTERN_CHARS = 200;
 
-function isBad(column: Column, value: string): boolean {
-  const { name } = column;
-  if (reportsFailure(name, value)) return true;
-  if (isCategorical(column) && !MESSAGE_COLUMN.test(name)) return severityOf(value) !== Severity.ordinary;
-  return (MESSAGE_COLUMN.test(name) || UNNAMED_COLUMN.test(name)) && !column.numbers && isSevere(value);
+function judgeOf(column: Column): (value: string) => boolean {
+  const { name, numbers } = column;
+  const isMessage = MESSAGE_COLUMN.test(name);
+  const isCategory = isCategorical(column) && !isMessage;
+  const isProse = (isMessage || UNNAMED_COLUMN.test(name)) && !numbers;
+  return (value) =>
+    reportsFailure(name, value) || (isCategory ? severityOf(value) !== Severity.ordinary : isProse && isSevere(value));
 }
 
 /** Whether a field, taken alone, reports a failure. */
@@ -54,8 +56,9 @@ function patternOf(value: string): string {
 function failingRows(columns: readonly Column[], rowCount: number): Map<number, string[]> {
   const failing = new Map<number, string[]>();
   for (const column of columns) {
+    const isBad = judgeOf(column);
     for (const [value, rows] of column.rowsByValue) {
-      if (rows.length === rowCount || !isBad(column, value)) continue;
+      if (rows.length === rowCount || !isBad(value)) continue;
       for (const row of rows) failing.set(row, [...(failing.get(row) ?? []), column.name]);
     }
   }

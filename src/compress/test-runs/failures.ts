@@ -2,6 +2,7 @@
 import { anyOf, hasCalmLevel, isSevere } from "../lines/severity.ts";
 import type { Sheet } from "../lines/sheet.ts";
 import { isFrame } from "../lines/stack.ts";
+import { maskVariables } from "../lines/templates.ts";
 
 const CODE_FRAME = /^\s*\d+ ?[|│▕]/;
 const POINTER = /^\s*[|│]?\s*\^+$/;
@@ -13,6 +14,7 @@ const ESSENTIAL = anyOf([/^[E>] |^\s*[-+] |^\S+:\d+:|^\s*(?:expected|received|ac
 
 /** Later lines of a report are left to be folded like any other output. */
 const MAX_PLAIN_LINES = 30;
+const MAX_ALIKE_LINES = 4;
 const MAX_ESSENTIAL_LINES = 120;
 /** After this many reports, one cause probably broke them all, and a long line is shown only once. */
 const REPORTS_IN_FULL = 12;
@@ -58,10 +60,14 @@ export class FailureReports {
     const sheet = this.#sheet;
     this.#hideSurroundingSource(from, end);
     const details: number[] = [];
+    const timesSeen = new Map<string, number>();
     for (let at = from; at < end && details.length < MAX_ESSENTIAL_LINES; at++) {
       const line = sheet.line(at);
       if (!sheet.isOpen(at) || hasCalmLevel(line)) continue;
-      if (details.length < MAX_PLAIN_LINES || ESSENTIAL.test(line) || isFrame(line) || isSevere(line)) details.push(at);
+      const form = maskVariables(line);
+      timesSeen.set(form, (timesSeen.get(form) ?? 0) + 1);
+      const isWorthShowing = details.length < MAX_PLAIN_LINES && (timesSeen.get(form) ?? 0) <= MAX_ALIKE_LINES;
+      if (isWorthShowing || ESSENTIAL.test(line) || isFrame(line) || isSevere(line)) details.push(at);
     }
     return details;
   }

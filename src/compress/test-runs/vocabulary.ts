@@ -7,6 +7,7 @@ const SUMMARY = anyOf([
   /^\s*(?:\d+ \w+, )?\d+ (?:examples?|tests?|runs?|specs?|scenarios?)(?:,| completed| \()|^\d+% tests passed/,
   /^[ℹ#] (?:tests|pass|fail|(?:cancelled|skipped|todo)(?! 0)) +\d+$|^Ran \d+ tests? |^(?:OK|FAILED)(?: \(.*\))?$/,
   /^(?:\[\w+\] +)?Tests(?: run)?: +\d+,(?!.* in \S+$)|^\s*(?:Passed|Failed)! +- |^\s*(?:Total tests|Passed|Failed): +\d+$/,
+  /^\[info\] Tests: succeeded /,
   /^\[ {2}(?:PASSED|FAILED) {2}\] \d+ tests?|^Files=\d+, Tests=|^Result: (?:PASS|FAIL)|^\s*Executed \d+ (?:tests?|of)/,
   /^(?:\[INFO\] )?BUILD (?:SUCCESS|FAIL)|^(?:ok {2}|FAIL)\t\S+\s+(?:[\d.]+s|\(cached\)|\[)|^\[ +\d+ tests (?:successful|failed)/,
 ]);
@@ -14,6 +15,7 @@ const SUMMARY = anyOf([
 const PASS = anyOf([
   /^\s*(?:[│ ]*[├└]─ )?(?:[✓✔√✅]|\(pass\)|\[(?:PASS|x)\]|PASS(?:ED)?\b|ok \d+\b|\[ +OK \]|Passed \S.* \[)/,
   /(?:\.\.\.? ?ok(?: \(.*\))?|\sPASSED(?: +\[ *\d+%\]| \(.*\))?| \[OK\]| ✔| s = \.|\| PASS \|)$|^ok$|^\[gw\d+\] .* PASSED /,
+  /^\s*\* (?:doc)?test .*\([\d.]+ms\)|^\[info\] +- (?!.*(?:\*\*\*|!!!))/,
   /Test +#\d+: .* Passed |^Test [Cc]ase .* passed |Tests run: \d+, Failures: 0, Errors: 0,.* in \S+$/,
   /^(?:\S+ )?[.sS]+(?: +\[ *\d+%\]| +\d+ \/ \d+ \(.*\))$|^(?:\S+\.py )?\.[.sS*]{4,}$/,
 ]);
@@ -21,7 +23,8 @@ const PASS = anyOf([
 /** A test or suite begins, or some other line that is only bookkeeping. */
 const START = anyOf([
   /^=== (?:RUN|PAUSE|CONT|NAME) |^\[ RUN +\]|^\[-{10}\]|^\s*# Subtest: |^\s*Start +\d+: |^\s*▶ |^\s*1\.\.\d+$/,
-  /^Test (?:[Cc]ase|Suite) .* started|^\[INFO\] Running \S+$| STARTED$|^\s*● Console$|^std(?:out|err) \| |^[ℹ#] \w+ [\d.]+$/,
+  /^Test (?:[Cc]ase|Suite) .* started|^\[INFO\] Running \S+$| STARTED$|^\s*● Console$|^std(?:out|err) \| /,
+  /^[ℹ#] (?:suites|cancelled|skipped|todo|duration_ms) [\d.]+$/,
 ]);
 
 /** Not part of a failure, though it may follow one. */
@@ -41,6 +44,7 @@ const FAILURE_REPORT = anyOf([
   /^\s*(?:[●✖] |\d+\) \S|FAIL(?:ED|URE)?\b|ERROR(?::| \S+\.py)|\(fail\)|Failed \S.* \[|# +Failed test|Failure:$|Error:$)/,
   /^_+ \S*[^\s_].* _+$|^---- .* ----$|^⎯+ \w|<<< (?:FAILURE|ERROR)!|:\d+: Failure$|\*\*\*(?:Failed|Exception|Timeout)/,
   /^(?:\[ERROR\] )?(?:[Ff]ailures|Errors|Failed examples|The following tests FAILED):|^panic: |^thread .* panicked/,
+  /^error: (?:expect|Assert)|\*\*\* FAILED \*\*\*/,
   /^=+ (?:FAILURES|ERRORS|short test summary)|^Test Summary Report|^\* What went wrong|^WARNING: DATA RACE/,
 ]);
 

@@ -1,0 +1,19 @@
+import { indentOf, type Sheet } from "./sheet.ts";
+
+const NAME_FIELD = /^[\s-]*(?:name|id):\s/i;
+const MAX_LINES_ABOVE = 300;
+
+/** In an indented dump, shows the headings above a line, and the name of the record that it belongs to. */
+export function showOwners(sheet: Sheet, at: number): void {
+  let indent = indentOf(sheet.line(at));
+  let nameAt: number | undefined;
+  for (let above = at - 1; indent > 0 && above >= Math.max(0, at - MAX_LINES_ABOVE); above--) {
+    if (!sheet.isOpen(above)) continue;
+    const line = sheet.line(above);
+    if (NAME_FIELD.test(line)) nameAt = above;
+    if (indentOf(line) >= indent) continue;
+    indent = indentOf(line);
+    sheet.show(above);
+  }
+  if (nameAt !== undefined) sheet.show(nameAt);
+}

@@ -1,0 +1,85 @@
+// The two things that are done to every line of a long log. Regular expressions made them half of the whole cost.
+
+const OTHER = 0;
+const LETTER = 1;
+const DIGIT = 2;
+/** Not part of a word, but part of a path. */
+const PATH_MARK = 3;
+
+function classify(character: string): number {
+  if (/\d/.test(character)) return DIGIT;
+  if (/\w/.test(character)) return LETTER;
+  return /[./%@-]/.test(character) ? PATH_MARK : OTHER;
+}
+
+const CLASSES = Uint8Array.from({ length: 128 }, (_, code) => classify(String.fromCharCode(code)));
+const [SLASH, DOT, ZERO, FOUR, FIVE] = Buffer.from("/.045");
+const BEFORE_NUMBER = " \t=(";
+const AFTER_NUMBER = " \t,;)";
+const LONGEST_UNIT = 3;
+
+function classAt(line: string, at: number): number {
+  const code = at < line.length ? line.charCodeAt(at) : 0;
+  return code < 128 ? (CLASSES[code] ?? OTHER) : OTHER;
+}
+
+/** A level may follow a slash, as in `[main/ERROR]`. */
+function isCapital(code: number): boolean {
+  return code >= 0x41 && code <= 0x5a;
+}
+
+function endOfRun(line: string, from: number, ofClass: number): number {
+  let at = from;
+  while (classAt(line, at) === ofClass) at++;
+  return at;
+}
+
+function endOfWord(line: string, from: number): number {
+  let at = from;
+  for (let found = classAt(line, at); found === LETTER || found === DIGIT; ) found = classAt(line, ++at);
+  return at;
+}
+
+function endOfPath(line: string, from: number): number {
+  let at = from;
+  while (classAt(line, at) !== OTHER) at++;
+  return at;
+}
+
+/** All numbers are alike but a lone zero, and those that may be an HTTP error. */
+function kindOfNumber(firstCode: number, length: number): number {
+  const mayMatter = length === 1 ? firstCode === ZERO : length === 3 && (firstCode === FOUR || firstCode === FIVE);
+  return mayMatter ? firstCode : 1;
+}
+
+/** A 53-bit hash of a line without its paths, and without what follows the first digit of each word. */
+export function fingerprintOf(line: string): number {
+  let [low, high] = [0x811c9dc5 | 0, 0x1b873593];
+  for (let at = 0; at < line.length; ) {
+    let code = line.charCodeAt(at);
+    if (code === SLASH && !isCapital(line.charCodeAt(at + 1))) at = endOfPath(line, at);
+    else if (classAt(line, at) === DIGIT) {
+      const end = endOfWord(line, at);
+      code = kindOfNumber(code, end - at);
+      at = end;
+    } else at++;
+    low = Math.imul(low ^ code, 0x01000193);
+    high = Math.imul(high ^ code, 0x5bd1e995) ^ (high >>> 15);
+  }
+  return (high >>> 11) * 2 ** 32 + (low >>> 0);
+}
+
+/** The numbers that stand alone or before a unit, unlike those in times, versions and ids. */
+export function measurementsOf(line: string): number[] {
+  const numbers: number[] = [];
+  for (let at = 1; at < line.length; at++) {
+    if (classAt(line, at) !== DIGIT) continue;
+    const start = at;
+    at = endOfRun(line, at, DIGIT);
+    if (line.charCodeAt(at) === DOT) at = endOfRun(line, at + 1, DIGIT);
+    const unitEnd = line[at] === "%" ? at + 1 : endOfRun(line, at, LETTER);
+    const standsAlone = BEFORE_NUMBER.includes(line.charAt(start - 1)) && AFTER_NUMBER.includes(line.charAt(unitEnd));
+    if (standsAlone && unitEnd - at <= LONGEST_UNIT) numbers.push(Number(line.slice(start, at)));
+  }
+  return numbers;
+}
