@@ -54,6 +54,7 @@ Failed examples:
 
 rspec ./spec/cart_spec.rb:12 # Cart adds tax to the total`,
     keeps: ["adds tax to the total", "expected: 108", "got: 100", "cart_spec.rb:14", "291 examples, 1 failure"],
+    saves: 0.75,
   },
   PHPUnit: {
     call: shell("vendor/bin/phpunit --testdox", 2),
