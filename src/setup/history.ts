@@ -20,7 +20,7 @@ export interface HistoryEntry {
   createdFolder?: string;
 }
 
-export function versionOf(content: Buffer | undefined): string | null {
+function versionOf(content: Buffer | undefined): string | null {
   return content ? createHash("sha256").update(content).digest("hex").slice(0, 20) : null;
 }
 

@@ -2,10 +2,11 @@
 // so that neither an upgrade nor a cleared npx cache breaks a hook.
 import { createHash } from "node:crypto";
 import { chmodSync, cpSync, existsSync, readdirSync, readFileSync, realpathSync, renameSync, rmSync } from "node:fs";
-import { basename, join, posix, relative, win32 } from "node:path";
+import { basename, dirname, join, posix, relative, win32 } from "node:path";
 import { builtFile, VERSION } from "../base/build.ts";
 import { isInside, makePrivateFolder, writeAtomically } from "../base/files.ts";
-import { PLUGIN_ENTRY, quoteForSh } from "../hosts/settings/commands.ts";
+import { findProgram } from "../base/programs.ts";
+import { PLUGIN_ENTRY, quoteForSh, shellLine } from "../hosts/settings/commands.ts";
 import type { Command, Site } from "../hosts/settings/host-settings.ts";
 import { linkFolder } from "./link.ts";
 
@@ -24,6 +25,12 @@ export function launcherOf({ home, platform }: Place): Command {
   return platform === "win32"
     ? { command: "node", args: [win32.join(home, "bin", "ctxkit.cjs")] }
     : { command: posix.join(home, "bin", "ctxkit"), args: [] };
+}
+
+/** What starts ctxkit in the user's next shell. npx and `npm run` put it on PATH only while they run. */
+export function commandToType(site: Site): string {
+  const found = findProgram("ctxkit", site.env);
+  return found && basename(dirname(found)) !== ".bin" ? "ctxkit" : shellLine(launcherOf(site), site.platform);
 }
 
 function digestOf(folder: string): string {

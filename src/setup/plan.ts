@@ -89,7 +89,7 @@ export function planSetup(targets: readonly Target[], user: User, choices: Setup
     plan(target, user, (site) => {
       const installation = installationOf(site, choices.features);
       const notes = target.settings.install(site, installation);
-      target.settings.allowTools?.(site, choices.allowedTools);
+      if (choices.allowedTools.length > 0) target.settings.allowTools?.(site, choices.allowedTools);
       for (const server of privateServers(site, target.settings)) {
         if (!choices.features.compress) takeFromBehindProxy(site, server);
         else if (canBeProxied(server) && choices.proxied.includes(server.name)) {

@@ -1,7 +1,7 @@
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { HOST_SETUPS, LIBRARY_SERVER, needsHosts, openHost } from "../rig/index.mjs";
+import { HOST_SETUPS, LIBRARY_SERVER, needsHosts, openHost, tool } from "../rig/index.mjs";
 import { checkout } from "../support/user.mjs";
 import { proveOnTheWire } from "./scenario.mjs";
 
@@ -10,6 +10,14 @@ const PLUGIN_VERBS = { "claude-code": ["install", "uninstall"], codex: ["add", "
 
 /** Both hosts defer tools, so a session pays only for their names, the server's instructions and the Skill's. */
 const MOST_TOKENS_WHEN_DEFERRED = 600;
+
+async function checkEmptySession(host, addedTokens, annotate) {
+  const { text } = host.requests.find(({ kind }) => kind === "main");
+  expect(text.match(/Use for large logs, files/g)).toHaveLength(1);
+  expect(text.match(/run code with ctx_execute/g)).toHaveLength(1);
+  expect(addedTokens).toBeLessThan(MOST_TOKENS_WHEN_DEFERRED);
+  await annotate(`${addedTokens} tokens added to an empty session`);
+}
 
 describe.runIf(needsHosts())("ctxkit in a real host", () => {
   test.for(SETUPS)("$title, installed by setup", async ({ host: name, model }, { annotate }) => {
@@ -25,8 +33,7 @@ describe.runIf(needsHosts())("ctxkit in a real host", () => {
       user.out(["uninstall", "--yes"]);
     };
     const addedTokens = await proveOnTheWire(host, checkThenUninstall, { hasLibrary: true });
-    expect(addedTokens).toBeLessThan(MOST_TOKENS_WHEN_DEFERRED);
-    await annotate(`${addedTokens} tokens added to an empty session`);
+    await checkEmptySession(host, addedTokens, annotate);
   });
 
   test.for(SETUPS.slice(0, 2))("$title, installed as a plugin", async ({ host: name, model }, { annotate }) => {
@@ -44,7 +51,23 @@ describe.runIf(needsHosts())("ctxkit in a real host", () => {
       expect(findings.filter((each) => each.host).map(({ check }) => check)).toContain("server");
       return host.cli(["plugin", uninstall, "ctxkit@ctxkit"]);
     });
-    expect(addedTokens).toBeLessThan(MOST_TOKENS_WHEN_DEFERRED);
-    await annotate(`${addedTokens} tokens added to an empty session`);
+    await checkEmptySession(host, addedTokens, annotate);
+  });
+
+  test("Claude Code runs a read-only tool unasked under our allow rules, but no code", async () => {
+    const host = await openHost("claude-code", { permissions: "default" });
+    host.user.out(["memory", "add", "Branch offices close at nine."]);
+    host.user.out(["setup", "claude-code", "--yes", "--allow-read-only"]);
+    const { last } = await host
+      .newSession()
+      .run("Go on.", [
+        [
+          tool("ctx_execute", { language: "shell", code: "echo ran-$((6 * 7))" }),
+          tool("search_memory", { query: "offices" }),
+        ],
+      ]);
+    const results = last.toolResults.map(({ text }) => text).join();
+    expect(results).toContain("close at nine");
+    expect(results).not.toContain("ran-42");
   });
 });

@@ -125,6 +125,24 @@ describe("setup and uninstall", () => {
     expect(readText(user, "dotfiles/cursor.json")).toContain("ctxkit");
   });
 
+  test("a setup killed halfway through a write leaves the file as it was, and the next one finishes", () => {
+    const user = userWithSettings();
+    const crash = user.write(
+      "crash.cjs",
+      `const fs = require("node:fs"), { writeFileSync } = fs;
+       fs.writeFileSync = (path, data, options) => {
+         if (!String(path).includes("config.toml")) return writeFileSync(path, data, options);
+         writeFileSync(path, data.slice(0, data.length / 2), options);
+         process.kill(process.pid, "SIGKILL");
+       };`,
+    );
+    const env = { NODE_OPTIONS: `--require ${JSON.stringify(crash)}` };
+    expect(user.run(["setup", "codex", "--yes"], { env }).status).not.toBe(0);
+    expect(readText(user, ".codex/config.toml")).toBe(SETTINGS[".codex/config.toml"]);
+    user.out(["setup", "codex", "--yes"]);
+    expect(readText(user, ".codex/config.toml")).toContain("[mcp_servers.ctxkit]");
+  });
+
   test("nothing is registered beside a marketplace plugin", () => {
     const user = newUser();
     user.write("~/.claude/settings.json", { enabledPlugins: { "ctxkit@ctxkit": true } });

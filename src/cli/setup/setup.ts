@@ -3,6 +3,7 @@ import { tr } from "../../base/language.ts";
 import { carryOutSetup } from "../../setup/carry-out.ts";
 import { siteOf } from "../../setup/changes.ts";
 import { History } from "../../setup/history.ts";
+import { commandToType } from "../../setup/launcher.ts";
 import { planSetup, type SetupChoices, serverNames } from "../../setup/plan.ts";
 import { isInstalled, loadTargets, TARGET_IDS, type Target } from "../../setup/targets.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
@@ -62,7 +63,7 @@ function offers(
       !options.rewriteShell &&
       targets.some(({ settings }) => settings.rewritesOnRequest) &&
       tr("--rewrite-shell compresses noisy commands in ZCode too", "--rewrite-shell 可在 ZCode 中也压缩高噪声命令"),
-  ].filter((offer) => typeof offer === "string" && offer !== "") as string[];
+  ].flatMap((offer) => offer || []);
 }
 
 export function runSetup(ids: readonly string[], options: SetupOptions): Promise<void> {
@@ -81,11 +82,12 @@ export function runSetup(ids: readonly string[], options: SetupOptions): Promise
     const more = canAsk(options) ? [] : offers(targets, workspace, choices, options);
     if (more.length > 0) say(`${tr("Also on offer", "还可选择")}\n${indented(more.join("\n"))}`);
     if (!hasChanges(outcomes.filter(({ failure }) => !failure))) return;
+    const command = commandToType(siteOf(workspace));
     const backups = new History(workspace.home).folder;
     say(
       tr(
-        `Backups are in ${backups}. \`ctxkit doctor\` checks the install, and \`ctxkit uninstall\` undoes it.`,
-        `备份位于 ${backups}。\`ctxkit doctor\` 可检查安装，\`ctxkit uninstall\` 可撤销安装。`,
+        `Backups are in ${backups}. \`${command} doctor\` checks the install, and \`${command} uninstall\` undoes it.`,
+        `备份位于 ${backups}。\`${command} doctor\` 可检查安装，\`${command} uninstall\` 可撤销安装。`,
       ),
     );
   });

@@ -15,6 +15,8 @@ import { userConfigFile } from "./settings/options.ts";
 const PLUGIN_FOLDERS = ["plugins", "dirs"];
 const ALLOW_RULES = ["permission", "allowedTools"];
 const TOOL_PREFIX = `mcp__plugin_${OUR_NAME}_${OUR_NAME}__`;
+/** They only read, and ZCode would otherwise ask before the panel may use them. */
+const PANEL_TOOLS = ["get_context_summary", "get_context_request"];
 
 const folder = ({ env }: Site): string => dirname(userConfigFile(env));
 const config = ({ draft, env }: Site): SettingsFile => draft.open(userConfigFile(env));
@@ -87,7 +89,7 @@ export const settings: HostSettings = {
   },
   registrations,
   removePlugin: "zcode plugins uninstall ctxkit@ctxkit",
-  allowTools: (site, tools) => addRules(config(site), ALLOW_RULES, TOOL_PREFIX, tools),
+  allowTools: (site, tools) => addRules(config(site), ALLOW_RULES, TOOL_PREFIX, [...tools, ...PANEL_TOOLS]),
   servers: { tables, ...ENABLED_FLAG },
   rewritesOnRequest: true,
   compression: () =>
