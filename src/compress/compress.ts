@@ -24,13 +24,16 @@ export interface CompressRequest {
 const MIN_BYTES = 2000;
 /** Just under the 30,000 characters at which hosts begin to cut blindly. */
 const MAX_DIGEST_BYTES = 28_000;
+/** Running out of memory cannot be caught, and would take a proxied server down too. */
+const MAX_HEAVY_CHARS = 5_000_000;
 /** A smaller gain is not worth an unfamiliar layout, and might be a loss in tokens. */
 const MIN_SAVING = 0.2;
 /** A run of these is a token or two, however long it is. */
 const PADDING = /[ \t]{2,}|[-=_.*#─━]{4,}/g;
 
-function candidates({ rule, lines }: Source): readonly Reducer[] {
-  const named = REDUCERS.filter(({ name }) => rule.reducers?.includes(name) ?? true);
+function candidates({ rule, lines, text }: Source): readonly Reducer[] {
+  const affordable = REDUCERS.filter(({ isHeavy }) => !isHeavy || text.length <= MAX_HEAVY_CHARS);
+  const named = affordable.filter(({ name }) => rule.reducers?.includes(name) ?? true);
   const wasAskedFor = rule.intent === "search" && lines.length <= MAX_ASKED_LINES;
   return wasAskedFor ? named.filter(({ regroups }) => regroups) : named;
 }

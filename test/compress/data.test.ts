@@ -115,3 +115,20 @@ test("failing rows beyond those shown are named", () => {
   const digest = digestOf(JSON.stringify(jobs), mcp("ci", "list_jobs"));
   for (const { id } of jobs.filter(({ status }) => status === "failed")) expect(digest).toMatch(new RegExp(`${id}\\b`));
 });
+
+test("JSON lines too many to hold as rows are folded as a log, with their errors", () => {
+  const line = (n) =>
+    n === 70_000 ? `{"level":50,"time":${n},"msg":"lease lost"}` : `{"level":30,"time":${n},"msg":"served ${noun(n)}"}`;
+  expect(digestOf(times(130_000, line), shell("docker logs shop"))).toMatch(/"lease lost".*130000 log lines folded/s);
+});
+
+test.each([
+  ["dates with slashes", (csv) => csv.replaceAll("2026-03-03", "03/03/2026")],
+  ["carriage returns alone", (csv) => csv.replaceAll("\n", "\r")],
+  ["blanks after commas", (csv) => csv.replaceAll(",", ", ")],
+  ["semicolons", (csv) => csv.replaceAll(",", ";")],
+  ["empty rows", (csv) => csv.replace("P-9,", ",,,\n\nP-9,")],
+])("CSV with %s is still read as a table", (_, save) => {
+  const csv = `id,amount,state,day\n${times(150, (n) => `${payout(n).join(",")},2026-03-03`)}`;
+  expect(digestOf(save(csv), shell("./export"))).toMatch(/^150 rows.*state: settled ×149, reversed ×1\n.*P-140/s);
+});

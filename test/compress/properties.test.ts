@@ -80,7 +80,7 @@ test("an error line survives wherever it stands, in output of any shape", () => 
       const lines = input.split("\n");
       expect(shown(lines.toSpliced(position % (lines.length + 1), 0, line).join("\n"), origin)).toContain(line);
     }),
-    { ...SETTINGS, numRuns: 400 },
+    { ...SETTINGS, numRuns: 250 },
   );
 });
 

@@ -14,7 +14,8 @@ function drawings(line: string): string[] {
 /** The lines as a person at a terminal would have read them. */
 export function cleanLines(text: string): string[] {
   const plain = stripEscapes(text).replaceAll("\r\n", "\n").trimEnd();
-  const split = plain.split("\n");
+  // With no line feed at all, carriage returns may be the line ends, as in CSV from an old Mac.
+  const split = plain.split(plain.includes("\n") ? "\n" : "\r");
   const lines = (plain.includes("\r") ? split.flatMap(drawings) : split).map((line) => line.trimEnd());
   const isPrefixed = lines.slice(0, PREFIX_SAMPLE_LINES).some((line) => RUNNER_PREFIX.test(line));
   return isPrefixed ? lines.map((line) => line.replace(RUNNER_PREFIX, "")) : lines;

@@ -14,7 +14,7 @@ const DECORATION = anyOf([
 /** Advice that a tool prints after every failure, whatever it was. */
 const BOILERPLATE = anyOf([
   /^\[ERROR\] (?:To see the full stack|Re-run Maven|For more information about|-> \[Help|\[Help \d|Please refer to)/,
-  /^> (?:Run with --|Get more help at)|^note: (?:run with `RUST_BACKTRACE|Some details are omitted)/,
+  /^\[ERROR\]$|^> (?:Run with --|Get more help at)|^note: (?:run with `RUST_BACKTRACE|Some details are omitted)/,
   /^(?:For more information about|Some errors have detailed|If this is a long-running test)/,
 ]);
 

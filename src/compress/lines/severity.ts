@@ -37,7 +37,7 @@ const ERROR = anyOf([
   /\d\d:\d\d\S{0,20}\s+(?:\| |\d+ +\d+ )?(?:error|fatal|panic|Error|[EF])\s|^[EF]\/\w/,
   /\b(?:ERROR|ERRO?|FATAL|FTL|SEVERE|CRITICAL|CRIT|PANIC|EMERG|ALERT|FAIL|FAILED|FAILURE|UNMET|UNREACHABLE)\b/,
   /(?:^|[\s[(<])(?:[Ee]rror|[Ff]atal|[Pp]anic|crit|emerg|alert|fail)(?: ?[A-Z]*\d+)?(?:[:\])>[!]|$)/,
-  /\b(?:level|severity|lvl)"?[=:] ?"?(?:err|fatal|crit|panic)|^\W{0,4}(?:npm )?[Ee]rror\b|^E:? {1,9}\S|^[EF]\d{4} \d\d:/,
+  /\b(?:level|severity|lvl)"?[=:] ?"?(?:err|fatal|crit|panic|[56]0,)|^\W{0,4}(?:npm )?[Ee]rror\b|^E:? {1,9}\S|^[EF]\d{4} \d\d:/,
   /(?:[a-z]Error|Exception)(?::| \[| in thread|$)|^Traceback |^Caused by\b|\bpanicked at\b|^Unhandled |^Uncaught /,
   /Segmentation fault|core dumped|\bSIG(?:SEGV|ABRT|KILL|BUS)\b|[Oo]ut of memory|OOMKilled|\bKilled\b|Sanitizer:/,
   /: (?:command )?not found$|Permission denied|No such file or directory|No space left|undefined reference|(?:^| )\*\*\* /,

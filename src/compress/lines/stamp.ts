@@ -1,6 +1,6 @@
 const TIME = /\d\d:\d\d:\d\d/;
 const LEVEL =
-  /^\W?(?:TRACE|DEBUG|INFO|NOTICE|WARN|WARNING|ERROR|SEVERE|CRITICAL|FATAL)\b|^\[ *\d+\.\d+\] |^(?:ts|time|level)=/;
+  /^\W?(?:TRACE|DEBUG|INFO|NOTICE|WARN|WARNING|ERROR|SEVERE|CRITICAL|FATAL)\b|^\[ *\d+\.\d+\] |^(?:\{")?(?:ts|time|level)[="]/;
 const DATE_AND_TIME = /(?:\w{3} +){0,2}[\w/-]{0,11}[T :]?\d\d:\d\d:\d\d[\d.,]*(?:Z| ?[+-]\d\d:?\d\d)?|^\[ *\d+\.\d+\]/;
 const STAMP_CHARS = 72;
 

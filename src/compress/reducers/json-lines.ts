@@ -25,4 +25,4 @@ function reduce({ lines, rule }: Source): Digest | undefined {
   return { lines: [...summary, ...foldStrayLines(stray)], hidden: `${counted(rows.length, "JSON line")} summarised` };
 }
 
-export const jsonLines: Reducer = { name: "json-lines", reduce };
+export const jsonLines: Reducer = { name: "json-lines", isHeavy: true, reduce };

@@ -122,4 +122,4 @@ function reduce(source: Source): Digest | undefined {
   };
 }
 
-export const json: Reducer = { name: "json", reduce };
+export const json: Reducer = { name: "json", isHeavy: true, reduce };

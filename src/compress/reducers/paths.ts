@@ -5,11 +5,15 @@ import { describePaths, withoutParents } from "../paths/describe.ts";
 import { type Digest, MAX_ASKED_LINES, type Reducer, type Source, shareOf } from "./reducer.ts";
 
 const PATH = /^(?:[A-Za-z]:)?[^\s:"<>|*;=](?:[^\s:"<>|*;=]| (?! ))*$/;
+/** A date with slashes makes a row look like a path. */
+const CSV_ROW = /,[^,]*,|,\d+\/|\/\d+,/;
 const MAX_PATH_CHARS = 1000;
 const MIN_PATH_SHARE = 0.8;
 
 function isPath(line: string): boolean {
-  return line.length < MAX_PATH_CHARS && PATH.test(line) && !(line.includes(" ") && isSevere(line));
+  return (
+    line.length < MAX_PATH_CHARS && PATH.test(line) && !CSV_ROW.test(line) && !(line.includes(" ") && isSevere(line))
+  );
 }
 
 function reduce({ lines, rule }: Source): Digest | undefined {

@@ -23,6 +23,8 @@ export interface Reducer {
   name: string;
   /** It keeps every one of up to `MAX_ASKED_LINES` items, so it may be used on a search. */
   regroups?: boolean;
+  /** It holds every row in memory, at some fifty times its size, so it is not tried on long output. */
+  isHeavy?: boolean;
   /** Undefined when the output is not of this reducer's shape. */
   reduce(source: Source): Digest | undefined;
 }

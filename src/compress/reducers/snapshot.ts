@@ -107,4 +107,4 @@ function reduce({ lines }: Source): Digest | undefined {
   };
 }
 
-export const snapshot: Reducer = { name: "snapshot", reduce };
+export const snapshot: Reducer = { name: "snapshot", isHeavy: true, reduce };

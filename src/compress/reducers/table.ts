@@ -20,7 +20,7 @@ const MAX_LINES_ABOVE = 8;
 const SAMPLE_ROWS = 40;
 const MIN_ROW_SHARE = 0.9;
 const MAX_RECORD_LINES = 50;
-const RULE = /^[-+=|:─┼├┤┌┐└┘┬┴ ]*$/;
+const RULE = /^[-+=|:,;\t─┼├┤┌┐└┘┬┴ ]*$/;
 const TITLE = /^(?:[\p{L}_%#(][^:=;{}]{0,40})?$/u;
 const LOG_LEVEL = /\b(?:INFO|DEBUG)\b/;
 
@@ -92,4 +92,4 @@ function reduce({ lines, rule }: Source): Digest | undefined {
   };
 }
 
-export const table: Reducer = { name: "table", reduce };
+export const table: Reducer = { name: "table", isHeavy: true, reduce };

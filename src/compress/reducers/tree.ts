@@ -91,4 +91,4 @@ function reduce({ text, lines, isNoisy, hasFailed }: Source): Digest | undefined
   return isNoisy || hasFailed ? undefined : reduceFiles(branches);
 }
 
-export const tree: Reducer = { name: "tree", reduce };
+export const tree: Reducer = { name: "tree", isHeavy: true, reduce };

@@ -12,11 +12,11 @@ function splitDelimited(line: string, delimiter: string): string[] {
   for (const piece of line.split(delimiter)) {
     if (isInQuotes) cells[cells.length - 1] += delimiter + piece;
     else cells.push(piece);
-    if ((isInQuotes || piece.startsWith('"')) && hasOpenQuote(piece)) isInQuotes = !isInQuotes;
+    if ((isInQuotes || piece.trimStart().startsWith('"')) && hasOpenQuote(piece)) isInQuotes = !isInQuotes;
   }
-  return cells.map((cell) =>
-    cell.length > 1 && cell.startsWith('"') && cell.endsWith('"') ? cell.slice(1, -1) : cell,
-  );
+  return cells
+    .map((cell) => cell.trim())
+    .map((cell) => (cell.length > 1 && cell.startsWith('"') && cell.endsWith('"') ? cell.slice(1, -1) : cell));
 }
 
 export function hasOpenQuote(text: string): boolean {
