@@ -2,8 +2,11 @@ import type { Feature } from "../config/settings.ts";
 import type { Moment, MomentOf, Reaction } from "../hosts/moment.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 
+/** A moment, with what the handlers before this one have said at it. */
+type Heard<Kind extends Moment["kind"]> = MomentOf<Kind> & { earlier: Reaction };
+
 type Handle<Kind extends Moment["kind"]> = (
-  moment: MomentOf<Kind>,
+  moment: Heard<Kind>,
   workspace: Workspace,
 ) => Promise<Reaction | undefined> | Reaction | undefined;
 
@@ -22,5 +25,5 @@ export function on<Kind extends Moment["kind"]>(
   feature: Handler["feature"],
   handle: Handle<Kind>,
 ): Handler {
-  return { kind, feature, handle: (moment, workspace) => handle(moment as MomentOf<Kind>, workspace) };
+  return { kind, feature, handle: (moment, workspace) => handle(moment as Heard<Kind>, workspace) };
 }

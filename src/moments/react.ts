@@ -32,7 +32,7 @@ export async function react(moment: Moment, workspace: Workspace): Promise<React
   for (const { handle } of due) {
     if (reaction.deny || reaction.ask) break;
     try {
-      reaction = combine(reaction, await handle(moment, workspace));
+      reaction = combine(reaction, await handle({ ...moment, earlier: reaction }, workspace));
     } catch (error) {
       failure ??= describeError(error);
     }
