@@ -34,11 +34,12 @@ const MAX_OUTLYING_LINES = 3;
 function outlyingLines(sheet: Sheet, members: readonly number[]): number[] {
   const count = Math.min(measurementsOf(sheet.line(members[0] ?? 0)).length, MAX_MEASUREMENTS);
   if (count === 0) return [];
-  const columns = Array.from({ length: count }, (): number[] => []);
-  for (const at of members) {
+  const columns = Array.from({ length: count }, () => new Float64Array(members.length));
+  members.forEach((at, row) => {
     const numbers = measurementsOf(sheet.line(at));
-    for (let column = 0; column < count; column++) columns[column]?.push(numbers.at(column - count) ?? Number.NaN);
-  }
+    // Counted from the end, because the start of a line varies most in form.
+    for (const column of columns) column[row] = numbers.pop() ?? Number.NaN;
+  });
   const found = columns.map(outliersOf);
   const farthestFirst = new Set([...found.flatMap((each) => each.slice(0, 1)), ...found.flat()]);
   return [...farthestFirst].slice(0, MAX_OUTLYING_LINES).map((index) => members[index] ?? 0);

@@ -13,9 +13,14 @@ function classify(character: string): number {
 }
 
 const CLASSES = Uint8Array.from({ length: 128 }, (_, code) => classify(String.fromCharCode(code)));
-const [SLASH, DOT, ZERO, FOUR, FIVE] = Buffer.from("/.045");
-const BEFORE_NUMBER = " \t=(";
-const AFTER_NUMBER = " \t,;)";
+const codeOf = (character: string): number => character.charCodeAt(0);
+const SLASH = codeOf("/");
+const ZERO = codeOf("0");
+const FOUR = codeOf("4");
+const FIVE = codeOf("5");
+const NINE = codeOf("9");
+const BEFORE_NUMBER = CLASSES.map((_, code) => Number(" \t=(".includes(String.fromCharCode(code))));
+const AFTER_NUMBER = new Set([..." \t,;)%"].map(codeOf));
 const LONGEST_UNIT = 3;
 
 function classAt(line: string, at: number): number {
@@ -54,7 +59,8 @@ function kindOfNumber(firstCode: number, length: number): number {
 
 /** A 53-bit hash of a line without its paths, and without what follows the first digit of each word. */
 export function fingerprintOf(line: string): number {
-  let [low, high] = [0x811c9dc5 | 0, 0x1b873593];
+  let low = 0x811c9dc5 | 0;
+  let high = 0x1b873593;
   for (let at = 0; at < line.length; ) {
     let code = line.charCodeAt(at);
     if (code === SLASH && !isCapital(line.charCodeAt(at + 1))) at = endOfPath(line, at);
@@ -69,17 +75,28 @@ export function fingerprintOf(line: string): number {
   return (high >>> 11) * 2 ** 32 + (low >>> 0);
 }
 
+function readNumber(line: string, start: number): number | undefined {
+  let at = start;
+  let value = 0;
+  for (; classAt(line, at) === DIGIT; at++) value = value * 10 + line.charCodeAt(at) - ZERO;
+  if (classAt(line, at) === PATH_MARK && line[at] === ".") {
+    for (let scale = 0.1; classAt(line, ++at) === DIGIT; scale /= 10) value += (line.charCodeAt(at) - ZERO) * scale;
+  }
+  const end = endOfRun(line, at, LETTER);
+  return end - at <= LONGEST_UNIT && (end === line.length || AFTER_NUMBER.has(line.charCodeAt(end)))
+    ? value
+    : undefined;
+}
+
 /** The numbers that stand alone or before a unit, unlike those in times, versions and ids. */
 export function measurementsOf(line: string): number[] {
   const numbers: number[] = [];
-  for (let at = 1; at < line.length; at++) {
-    if (classAt(line, at) !== DIGIT) continue;
-    const start = at;
-    at = endOfRun(line, at, DIGIT);
-    if (line.charCodeAt(at) === DOT) at = endOfRun(line, at + 1, DIGIT);
-    const unitEnd = line[at] === "%" ? at + 1 : endOfRun(line, at, LETTER);
-    const standsAlone = BEFORE_NUMBER.includes(line.charAt(start - 1)) && AFTER_NUMBER.includes(line.charAt(unitEnd));
-    if (standsAlone && unitEnd - at <= LONGEST_UNIT) numbers.push(Number(line.slice(start, at)));
+  for (let at = 0, previous = 0; at < line.length; at++) {
+    const code = line.charCodeAt(at);
+    const startsNumber = code >= ZERO && code <= NINE && BEFORE_NUMBER[previous] === 1;
+    const value = startsNumber ? readNumber(line, at) : undefined;
+    if (value !== undefined) numbers.push(value);
+    previous = code < 128 ? code : 0;
   }
   return numbers;
 }
