@@ -26,6 +26,7 @@ describe("doctor", () => {
       { check: "server", status: "ok" },
       { check: "last hook", status: "warn", fix: expect.stringContaining("/hooks") },
       { check: "compressed" },
+      { check: "not compressed", message: expect.stringContaining("MCP results") },
     ]);
     expect(existsSync(join(user.dataFolder, "memory.db"))).toBe(false);
 

@@ -1,7 +1,8 @@
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { HOST_SETUPS, LIBRARY_SERVER, needsHosts, openHost, tool } from "../rig/index.mjs";
+import { HOST_SETUPS, LIBRARY_SERVER, needsHosts, openHost, shell, tool, write } from "../rig/index.mjs";
+import { refIn } from "../support/mcp.mjs";
 import { checkout } from "../support/user.mjs";
 import { proveOnTheWire } from "./scenario.mjs";
 
@@ -53,6 +54,26 @@ describe.runIf(needsHosts())("ctxkit in a real host", () => {
     });
     await checkEmptySession(host, addedTokens, annotate);
   });
+
+  test.for(SETUPS.slice(0, 2))(
+    "$title compresses a failing test run, again after an edit",
+    async ({ host: name, model }) => {
+      const files = {
+        "package.json": { scripts: { test: "node suite.js" } },
+        "suite.js":
+          "for (let n = 1; n < 900; n++) console.log('ok ' + n + ' - loan passes');\nconsole.log('not ok 900 - cap');\nprocess.exitCode = 1;\n",
+      };
+      const host = await openHost(name, { model, files });
+      host.user.write("~/.claude/settings.json", { permissions: { allow: ["Bash(npm test:*)"] } });
+      host.user.out(["setup", name, "--yes"]);
+      const { last } = await host
+        .newSession()
+        .run("Fix the cap.", [shell("npm test"), write("cap.txt", "9\n"), shell("npm test")]);
+      const refs = last.toolResults.filter(({ text }) => text.includes("not ok 900")).map(({ text }) => refIn(text));
+      expect(refs).toEqual([expect.any(String), expect.any(String)]);
+      expect(host.user.out(["retrieve", refs[0]])).toContain("ok 450 - loan passes");
+    },
+  );
 
   test("Claude Code runs a read-only tool unasked under our allow rules, but no code", async () => {
     const host = await openHost("claude-code", { permissions: "default" });

@@ -6,7 +6,7 @@ import { binary } from "../support/user.mjs";
 
 const MOST_ADDED_TOKENS = 2300;
 const CONVENTION = "From now on, always name database migrations with the prefix zq7.";
-const PAGE = "docs.example.com";
+const PAGE = "docs.example.invalid";
 const LAST_LOAN = "L-8197";
 
 const PROXIED_LIBRARY = {

@@ -41,7 +41,7 @@ describe("in a stand-in for ZCode", () => {
     hook("UserPromptSubmit", "sess_1", { prompt: "From now on, always name migrations with the prefix zq7." });
     expect(hook("SessionStart", "sess_2", { source: "startup" }).additionalContext).toContain("zq7");
 
-    const curl = { tool_name: "Bash", tool_input: { command: "curl https://docs.example.com/guide" } };
+    const curl = { tool_name: "Bash", tool_input: { command: "curl https://docs.example.invalid/guide" } };
     expect(hook("PreToolUse", "sess_2", curl).permissionDecision).toBe("deny");
     expect(hook("PreToolUse", "sess_2", { tool_name: `${server.prefix}get_context_summary` })).toBeUndefined();
     expect(await server.call("ctx_execute", { language: "javascript", code: "console.log(process.cwd())" })).toContain(

@@ -2,6 +2,7 @@ import { tr } from "../../base/language.ts";
 import { loadConfig } from "../../config/load.ts";
 import type { Registration } from "../../hosts/settings/host-settings.ts";
 import { lastHookRun } from "../../moments/last-run.ts";
+import { describeShellCompression } from "../../moments/shell/coverage.ts";
 import { siteOf } from "../../setup/changes.ts";
 import { planSetup } from "../../setup/plan.ts";
 import { isInstalled, type Target } from "../../setup/targets.ts";
@@ -41,6 +42,14 @@ function checkLastRun({ id, settings }: Target, { marks }: Workspace): Finding {
   return warning("last hook", tr(`failed at ${run.time}: ${cause}`, `${run.time} 运行失败：${cause}`), fix);
 }
 
+function checkCoverage({ id }: Target, { config }: Workspace): Finding[] {
+  const { compressed, notCompressed } = describeShellCompression(id, config);
+  return [
+    ok("compressed", compressed.join("; ") || tr("nothing unasked", "无")),
+    ok("not compressed", notCompressed.join("; ")),
+  ];
+}
+
 /** A host that the user named must be set up. Of the others, one that is not installed is not mentioned. */
 export async function checkHost(target: Target, workspace: Workspace, isNamed: boolean): Promise<Finding[]> {
   const site = siteOf(workspace);
@@ -53,6 +62,6 @@ export async function checkHost(target: Target, workspace: Workspace, isNamed: b
   const findings = [checkRegistration(target, registrations, workspace)];
   for (const registration of registrations) findings.push(...(await checkCommands(target.id, registration, workspace)));
   if (registrations.some(({ hooks }) => hooks.length > 0)) findings.push(checkLastRun(target, workspace));
-  if (workspace.config.features.compress) findings.push(ok("compressed", target.settings.compression()));
+  if (workspace.config.features.compress) findings.push(...checkCoverage(target, workspace));
   return findings;
 }

@@ -5,7 +5,7 @@ import { asArray, asObject, asString, type JsonObject } from "../../base/json.ts
 import { tr } from "../../base/language.ts";
 import { isOurPlugin, OUR_NAME, PLUGIN_ENTRY, shellLine, withArgs } from "../settings/commands.ts";
 import type { SettingsFile } from "../settings/files/settings-file.ts";
-import { ALL_FEATURES, HOOK_TIMEOUT_SECONDS, hookTable, keepHooks } from "../settings/hooks.ts";
+import { ALL_FEATURES, HOOK_TIMEOUT_SECONDS, type HookReach, hookTable, keepHooks } from "../settings/hooks.ts";
 import type { HostSettings, Installation, Registration, ServerSettings, Site } from "../settings/host-settings.ts";
 import { cachedPluginFolder, readManifest, registeredIn } from "../settings/registrations.ts";
 import { addRules, pluginIsPresent, removeRules, restartNeeded, skillFile } from "../settings/shared.ts";
@@ -23,13 +23,13 @@ const userSettings = (site: Site): SettingsFile => site.draft.open(join(folder(s
 const stateFile = ({ env }: Site): string => join(env.CLAUDE_CONFIG_DIR || userHome(env), ".claude.json");
 
 function hooksFor(features: Installation["features"], command: string, toolPrefix: string): JsonObject {
-  const shellTools = ["Bash", "PowerShell"];
-  const reach = {
-    shellTools,
+  const reach: HookReach = {
+    shellTools: ["Bash", "PowerShell"],
     readTools: ["Read"],
     ownTools: [`${toolPrefix}.*`],
-    replaceableTools: [...shellTools, "mcp__.*"],
-    hasPreCompact: true,
+    mcpTools: ["mcp__.*"],
+    editTools: ["Edit", "MultiEdit", "NotebookEdit", "Write"],
+    lacks: [],
   };
   return hookTable(features, reach, { type: "command", command, timeout: HOOK_TIMEOUT_SECONDS });
 }
@@ -123,11 +123,6 @@ export const settings: HostSettings = {
   allowTools: (site, tools) =>
     addRules(userSettings(site), ALLOW_RULES, enabledPlugin(site) ? PLUGIN_TOOL_PREFIX : TOOL_PREFIX, tools),
   servers,
-  compression: () =>
-    tr(
-      "MCP results and the output of commands that succeed. A failing command's only if it is a known noisy one that your rules already allow. Not file reads.",
-      "MCP 结果和成功命令的输出。失败命令的输出，仅当它是已知的高噪声命令且规则已允许时才压缩。不压缩文件读取。",
-    ),
   // Both are inline: ZCode would load a .mcp.json or hooks/hooks.json as well as its own manifest.
   pluginFiles(about) {
     const entry = `\${CLAUDE_PLUGIN_ROOT}/${PLUGIN_ENTRY}`;

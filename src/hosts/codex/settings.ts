@@ -5,7 +5,14 @@ import { asArray, asObject, type JsonObject } from "../../base/json.ts";
 import { tr } from "../../base/language.ts";
 import { commandIn, isOurPlugin, OUR_NAME, PLUGIN_ENTRY, shellLine, withArgs } from "../settings/commands.ts";
 import type { SettingsFile } from "../settings/files/settings-file.ts";
-import { ALL_FEATURES, HOOK_TIMEOUT_SECONDS, hookTable, keepHooks, ourHooksIn } from "../settings/hooks.ts";
+import {
+  ALL_FEATURES,
+  HOOK_TIMEOUT_SECONDS,
+  type HookReach,
+  hookTable,
+  keepHooks,
+  ourHooksIn,
+} from "../settings/hooks.ts";
 import type { HostSettings, Installation, Registration, ServerTable, Site } from "../settings/host-settings.ts";
 import { cachedPluginFolder, readManifest, registeredIn } from "../settings/registrations.ts";
 import { ENABLED_FLAG, pluginIsPresent, skillFile } from "../settings/shared.ts";
@@ -24,7 +31,14 @@ const config = (site: Site): SettingsFile => site.draft.open(join(folder(site), 
 const hooksFile = (site: Site): SettingsFile => site.draft.open(join(folder(site), "hooks.json"));
 
 function hooksFor(features: Installation["features"], command: string): JsonObject {
-  const reach = { shellTools: ["Bash"], readTools: [], ownTools: [], replaceableTools: [], hasPreCompact: true };
+  const reach: HookReach = {
+    shellTools: ["Bash"],
+    readTools: [],
+    ownTools: [],
+    mcpTools: [],
+    editTools: ["apply_patch"],
+    lacks: ["PostToolUseFailure"],
+  };
   return hookTable(features, reach, { type: "command", command, timeout: HOOK_TIMEOUT_SECONDS });
 }
 
@@ -92,11 +106,6 @@ export const settings: HostSettings = {
   ifHooksAreSilent: trustNeeded,
   removePlugin: "codex plugin remove ctxkit@ctxkit",
   servers: { tables, ...ENABLED_FLAG },
-  compression: () =>
-    tr(
-      "Results of MCP servers behind the proxy, and known noisy commands that already run with no prompt. Not other commands or servers: Codex lets no hook replace output.",
-      "经代理的 MCP 服务器的结果，以及本就无需确认的已知高噪声命令。其他命令和服务器不压缩：Codex 不允许钩子替换输出。",
-    ),
   pluginFiles: (about) => ({
     ".codex-plugin/plugin.json": {
       ...about,

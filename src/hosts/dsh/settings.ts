@@ -101,9 +101,4 @@ export const settings: HostSettings = {
   uninstall,
   registrations,
   removePlugin: "dsh plugin --profile <profile> remove ctxkit",
-  compression: () =>
-    tr(
-      "Shell output, of failing commands too, and MCP results. Not file reads.",
-      "命令输出（包括失败的命令）和 MCP 结果。不压缩文件读取。",
-    ),
 };

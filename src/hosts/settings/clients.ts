@@ -3,7 +3,6 @@ import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { userHome } from "../../base/environment.ts";
 import { asArray, asObject, isObject, type JsonObject } from "../../base/json.ts";
-import { tr } from "../../base/language.ts";
 import type { Host } from "../host.ts";
 import { OUR_NAME, withArgs } from "./commands.ts";
 import type { SettingsFile } from "./files/settings-file.ts";
@@ -70,11 +69,6 @@ function targetOf({ id, name, program, file, table, entry }: Client): Target {
       const [opened, path] = open(site);
       return registeredIn("setup", undefined, asServerEntry(opened.get(path)));
     },
-    compression: () =>
-      tr(
-        "Only results of MCP servers that you start through `ctxkit proxy`.",
-        "仅限通过 `ctxkit proxy` 启动的 MCP 服务器的结果。",
-      ),
   };
   return { id, name, settings: async () => settings };
 }

@@ -16,9 +16,12 @@ export interface HookReach {
   readTools: string[];
   /** Our own tools, where only a hook knows which session calls them. */
   ownTools: string[];
-  /** Tools whose output a hook can replace. */
-  replaceableTools: string[];
-  hasPreCompact: boolean;
+  /** Other servers' tools, where a hook can replace their output. */
+  mcpTools: string[];
+  /** After an edit, running a command again is no request for its whole output. So the compressor hears of edits. */
+  editTools: string[];
+  /** The events that this host does not have. */
+  lacks: HookEvent[];
 }
 
 /** Plain names joined by bars match exactly in every host. Anything else is a regular expression. */
@@ -38,12 +41,14 @@ export function hookTable(features: Installation["features"], reach: HookReach, 
   };
   const groups: Record<HookEvent, JsonObject | false> = {
     SessionStart: always(acts),
-    UserPromptSubmit: always(memory),
+    UserPromptSubmit: always(compress || memory),
     PreToolUse: onTools((keepOut || compress) && reach.shellTools, keepOut && reach.readTools, acts && reach.ownTools),
-    PostToolUse: onTools(compress && reach.replaceableTools),
-    PreCompact: always(reach.hasPreCompact && (keepOut || memory)),
+    PostToolUse: onTools(compress && [...reach.shellTools, ...reach.editTools, ...reach.mcpTools]),
+    PostToolUseFailure: onTools(compress && [...reach.shellTools, ...reach.mcpTools]),
+    PreCompact: always(keepOut || memory),
     Stop: always(memory),
   };
+  for (const event of reach.lacks) groups[event] = false;
   return Object.fromEntries(Object.entries(groups).flatMap(([event, group]) => (group ? [[event, [group]]] : [])));
 }
 

@@ -32,7 +32,8 @@ export interface Installation {
   skill: string | undefined;
 }
 
-export type HookEvent = "SessionStart" | "UserPromptSubmit" | "PreToolUse" | "PostToolUse" | "PreCompact" | "Stop";
+export type HookEvent =
+  "SessionStart" | "UserPromptSubmit" | "PreToolUse" | "PostToolUse" | "PostToolUseFailure" | "PreCompact" | "Stop";
 
 /** How a host would start ctxkit, as its settings say. */
 export interface Registration {
@@ -80,8 +81,6 @@ export interface HostSettings {
   servers?: ServerSettings;
   /** Whether the user must opt in before commands are rewritten to compress their output. */
   rewritesOnRequest?: boolean;
-  /** For a person: which output is compressed in this host, and which is not. */
-  compression(): string;
   /** The host's manifests in the self-contained folder, by path. */
   pluginFiles?(about: PluginFacts): Record<string, JsonObject>;
 }

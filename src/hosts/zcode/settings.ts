@@ -92,11 +92,6 @@ export const settings: HostSettings = {
   allowTools: (site, tools) => addRules(config(site), ALLOW_RULES, TOOL_PREFIX, [...tools, ...PANEL_TOOLS]),
   servers: { tables, ...ENABLED_FLAG },
   rewritesOnRequest: true,
-  compression: () =>
-    tr(
-      'Results of MCP servers behind the proxy. With "shell.rewrite" on, also known noisy commands that already run with no prompt. Nothing else: ZCode lets no hook replace output.',
-      "经代理的 MCP 服务器的结果。开启“shell.rewrite”后，还包括本就无需确认的已知高噪声命令。其余不压缩：ZCode 不允许钩子替换输出。",
-    ),
   pluginFiles: (about) => ({
     [MANIFEST]: manifestOf(about, ALL_FEATURES, { command: "node", args: [`\${ZCODE_PLUGIN_ROOT}/${PLUGIN_ENTRY}`] }),
   }),

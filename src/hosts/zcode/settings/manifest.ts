@@ -1,6 +1,6 @@
 import type { JsonObject } from "../../../base/json.ts";
 import { OUR_NAME, withArgs } from "../../settings/commands.ts";
-import { HOOK_TIMEOUT_SECONDS, hookTable } from "../../settings/hooks.ts";
+import { HOOK_TIMEOUT_SECONDS, type HookReach, hookTable } from "../../settings/hooks.ts";
 import type { Command, Installation, PluginFacts } from "../../settings/host-settings.ts";
 import { OPTIONS, variableOf } from "./options.ts";
 
@@ -10,7 +10,14 @@ export const MANIFEST = ".zcode-plugin/plugin.json";
 const TOOL_TIMEOUT_MS = 30 * 60 * 1000;
 
 /** The panel's calls pass through the hooks too, so no matcher may take in our own tools. */
-const REACH = { shellTools: ["Bash"], readTools: ["Read"], ownTools: [], replaceableTools: [], hasPreCompact: false };
+const REACH: HookReach = {
+  shellTools: ["Bash"],
+  readTools: ["Read"],
+  ownTools: [],
+  mcpTools: [],
+  editTools: ["Edit", "Write"],
+  lacks: ["PreCompact"],
+};
 
 const PANEL = {
   id: "context",
