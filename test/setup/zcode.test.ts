@@ -33,7 +33,7 @@ describe("in a stand-in for ZCode", () => {
   test.for([
     { title: "by setup", install: bySetup },
     { title: "from the marketplace", install: fromMarketplace },
-  ])("installed $title, the gate, the tools and memory work", async ({ install }, { annotate }) => {
+  ])("installed $title, the gate, the tools, memory and the panel work", async ({ install }, { annotate }) => {
     const user = newUser();
     const { manifest, hook, connect } = install(user);
     const server = await connect("sess_2");
@@ -47,7 +47,10 @@ describe("in a stand-in for ZCode", () => {
     expect(await server.call("ctx_execute", { language: "javascript", code: "console.log(process.cwd())" })).toContain(
       user.project,
     );
-    expect(manifest.mcpServers).toHaveProperty(manifest.ui.surfaces[0].server);
+    const [{ server: serverName, resourceUri }] = manifest.ui.surfaces;
+    expect(manifest.mcpServers).toHaveProperty(serverName);
+    const { contents } = await server.client.readResource({ uri: resourceUri });
+    expect(contents[0].mimeType).toBe("text/html;profile=mcp-app");
 
     expect(addedTokens(server)).toBeLessThanOrEqual(2300);
     await annotate(`${addedTokens(server)} tokens added to an empty session`);

@@ -45,7 +45,7 @@ export function hookTable(features: Installation["features"], reach: HookReach, 
     PreToolUse: onTools((keepOut || compress) && reach.shellTools, keepOut && reach.readTools, acts && reach.ownTools),
     PostToolUse: onTools(compress && [...reach.shellTools, ...reach.editTools, ...reach.mcpTools]),
     PostToolUseFailure: onTools(compress && [...reach.shellTools, ...reach.mcpTools]),
-    PreCompact: always(keepOut || memory),
+    PreCompact: always(keepOut),
     Stop: always(memory),
   };
   for (const event of reach.lacks) groups[event] = false;
