@@ -1,6 +1,8 @@
 import type { SessionRef } from "../hosts/sessions/reader.ts";
 import { type Analysis, analyse, everySubagent } from "../inspect/analysis.ts";
 import type { Item } from "../inspect/timeline.ts";
+import { findProject, type Project } from "../workspace/project.ts";
+import type { Workspace } from "../workspace/workspace.ts";
 import { type RecordedCall, recordedCalls } from "./calls.ts";
 import { Meter } from "./meter.ts";
 import type { Place } from "./views.ts";
@@ -42,4 +44,10 @@ export function compactionsIn({ timeline }: Analysis): number[] {
   return timeline.events.flatMap((event) =>
     event.kind === "compaction" && event.status === "completed" ? event.request : [],
   );
+}
+
+/** The project that the conversations worked in, which need not be the current one. */
+export function projectOf(workspace: Workspace, [first]: readonly Conversation[]): Project {
+  const cwd = first?.timeline.cwd ?? first?.ref.cwd;
+  return cwd ? findProject(cwd) : workspace.project;
 }

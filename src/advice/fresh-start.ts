@@ -9,8 +9,8 @@ import { type Conversation, compactionsIn, placeAt } from "./conversation.ts";
 import { type Amount, knownUsd, totalOf } from "./meter.ts";
 import type { FreshStarts } from "./views.ts";
 
-/** The most that a handoff brings along. */
-const HANDOFF_TOKENS = 2000;
+/** A handoff at its longest. */
+const HANDOFF_TOKENS = 1500;
 /** The files touched in this many requests are taken to be read again. */
 const WORKING_SET_REQUESTS = 10;
 /** A start that takes longer to pay, or drops less, is not worth the interruption. */

@@ -4,7 +4,7 @@ import { asObject, tryParseJson } from "../../base/json.ts";
 import type { Call } from "../../compress/call.ts";
 import { shorten } from "../../compress/shorten.ts";
 import { LARGEST_SHORTENED_BYTES } from "../../compress/sizes.ts";
-import type { MomentOf } from "../../hosts/moment.ts";
+import type { MomentOf, ToolResult, ToolUse } from "../../hosts/moment.ts";
 import { hostLimit, hostWouldShow } from "../../hosts/shown-output.ts";
 import { parseCommandLine } from "../../shell/parse.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
@@ -23,7 +23,10 @@ const STATUS_LINE = /^\[(?:exit code|timed out|killed|sandbox)\b.*\]$/;
 const MAX_STATUS_CHARS = 2000;
 
 /** Undefined for a result that is never replaced: a file read, or what ctxkit itself has answered. */
-function callOf({ tool, result }: After, command: string | undefined): Call | undefined {
+export function callOf(
+  { tool, result }: { tool: ToolUse; result: Pick<ToolResult, "failed" | "exitCode"> },
+  command: string | undefined,
+): Call | undefined {
   if (command !== undefined) {
     if (command.includes("ctxkit") && ctxkitCalls(parseCommandLine(command)).length > 0) return undefined;
     return { kind: "shell", command, exitCode: result.exitCode ?? Number(result.failed) };
@@ -37,7 +40,7 @@ function callOf({ tool, result }: After, command: string | undefined): Call | un
 }
 
 /** The host's own last lines, which say how the command ended. */
-function statusLines(text: string): string {
+export function statusLines(text: string): string {
   const lines = text.slice(-MAX_STATUS_CHARS).split("\n");
   return lines
     .slice(lines.findLastIndex((line) => line !== "" && !STATUS_LINE.test(line)) + 1)
@@ -46,7 +49,7 @@ function statusLines(text: string): string {
 }
 
 /** Claude Code shows structured content in place of the text, and that is often the text under one key. */
-function unwrapped(text: string): string {
+export function unwrapped(text: string): string {
   const [only, ...others] = /^\{"\w+":"/.test(text) ? Object.values(asObject(tryParseJson(text))) : [];
   return typeof only === "string" && others.length === 0 ? only : text;
 }

@@ -1,0 +1,62 @@
+// The real compressor, run over a recorded result. Nothing is stored.
+import type { Call } from "../compress/call.ts";
+import { compress } from "../compress/compress.ts";
+import type { Profile } from "../compress/profiles/schema.ts";
+import { SMALLEST_SHORTENED_BYTES } from "../compress/sizes.ts";
+import type { Config } from "../config/settings.ts";
+import { textOf } from "../inspect/timeline.ts";
+import { meansOf, rewritesIn } from "../moments/shell/means.ts";
+import { noisyCommandsOf } from "../moments/shell/piped-line.ts";
+import { callOf, statusLines, unwrapped } from "../moments/shell/replace.ts";
+import { refOf } from "../originals/ref.ts";
+import { parseCommandLine } from "../shell/parse.ts";
+import { asksForRawOutput } from "../shell/raw.ts";
+import type { RecordedCall } from "./calls.ts";
+
+/** What hosts put before the output itself. */
+const HEADER =
+  /^(?:Exit code \d+\n|(?:(?:Chunk ID|Wall time|Process|Script|Exit code|Original token)\b.*\n)+Output:\n)/;
+/** The host kept the output in a file and showed a preview, and a digest would be fitted to the same size. */
+const PREVIEW = "<persisted-output>";
+/** No text of the smallest size that is ever shortened has fewer tokens than this. */
+const FEWEST_TOKENS = SMALLEST_SHORTENED_BYTES / 8;
+
+export interface Digest {
+  original: string;
+  text: string;
+  /** The part of the whole result that it takes away. */
+  savedShare: number;
+}
+
+/** How output gets to the compressor: from a hook after the call, through a rewritten command, or in the proxy. */
+export type Route = "hook" | "rewrite" | "proxy";
+
+/** The call as the compressor is told of it. Undefined for one whose result is never shortened. */
+export function compressorCall({ tool, result }: RecordedCall): Call | undefined {
+  const command = tool.kind === "shell" ? tool.command : undefined;
+  return command && asksForRawOutput(command) ? undefined : callOf({ tool, result }, command);
+}
+
+/** Undefined where the result would pass through as it is. */
+export function digestOf(recorded: RecordedCall, profiles: readonly Profile[]): Digest | undefined {
+  const { result } = recorded;
+  const call = (result.estimatedTokens ?? 0) < FEWEST_TOKENS || result.images ? undefined : compressorCall(recorded);
+  const shown = call && textOf(result);
+  if (!shown || shown.startsWith(PREVIEW)) return undefined;
+  const body = shown.replace(HEADER, "");
+  const output = body.slice(0, body.length - (call.kind === "shell" ? statusLines(body).length : 0));
+  const original = call.kind === "mcp" ? unwrapped(output) : output;
+  const text = compress({ text: original, call, ref: refOf(original), profiles });
+  if (text === undefined) return undefined;
+  const savedShare = (Buffer.byteLength(output) - Buffer.byteLength(text)) / Buffer.byteLength(shown);
+  return { original, text, savedShare };
+}
+
+/** Undefined where the host gives ctxkit no way to this result. A `rewrite` also needs the command to be allowed. */
+export function routeOf({ tool, result }: RecordedCall, host: string, config: Config): Route | undefined {
+  const replaces = config.shell.replace ? meansOf(host).replaces : "none";
+  if (replaces === "all" || (replaces === "successes" && !result.failed)) return "hook";
+  if (tool.kind === "mcp") return replaces === "none" ? "proxy" : undefined;
+  const mayRewrite = tool.kind === "shell" && tool.syntax === "posix" && rewritesIn(host, config);
+  return mayRewrite && noisyCommandsOf(parseCommandLine(tool.command)).length > 0 ? "rewrite" : undefined;
+}
