@@ -21,7 +21,8 @@ export interface RecordedCall {
 
 const SHELL_TOOL = /^(?:bash|powershell|pwsh|shell|shell_command|local_shell|exec_command)$/i;
 const EDIT_TOOL = /^(?:edit|multiedit|write|notebookedit|str_replace_editor)$/i;
-const PATCHED_FILE = /\*\*\* (?:Add|Update|Delete) File: (.+?)(?:\\n|\r?\n)/g;
+const PATCH_START = "*** Begin Patch";
+const PATCHED_FILE = /\*\*\* (?:Add|Update|Delete) File: (.+)/g;
 const STRING_LITERAL = /(\bcmd"?: ?)?(?:"((?:[^"\\\n]|\\.)*)"|'([^'\\\n]*)'|`([^`\\]*)`)/g;
 const PRINTERS = new Set(["cat", "type", "get-content", "gc", "nl", "sed", "head", "tail"]);
 const PARTIAL_PRINTERS = new Set(["sed", "head", "tail"]);
@@ -43,7 +44,7 @@ function commandIn({ command, cmd }: JsonObject): string | undefined {
   return asString(command ?? cmd) ?? asString(asArray(command).at(-1));
 }
 
-function toolUseOf({ label, callId }: Item, text: string): ToolUse {
+export function toolUseOf({ label, callId }: Item, text: string): ToolUse {
   const input = asObject(tryParseJson(text));
   const isScript = label === "exec";
   const name = (isScript && /\btools\.(mcp__\w+)/.exec(text)?.[1]) || label;
@@ -73,15 +74,23 @@ function fileRead(tool: ToolUse): RecordedCall["reads"] {
   return isPrint && path ? { path, isWhole } : undefined;
 }
 
-function filesEdited({ kind, name, input }: ToolUse, text: string): string[] {
-  if (kind !== "other") return [];
+/** A patch is the call's whole input, a shell's here-document, or a string in JSON or in a script. */
+function patchIn(tool: ToolUse, text: string): string {
+  if (tool.kind === "shell") return tool.command.includes("apply_patch") ? tool.command : "";
+  if (tool.kind !== "other" || !text.includes(PATCH_START)) return "";
+  if (text.startsWith(PATCH_START) || text.includes(`${PATCH_START}\n`)) return text;
+  return text.replace(/\\([\\n])/g, (_, escaped) => (escaped === "n" ? "\n" : "\\"));
+}
+
+export function filesEdited(tool: ToolUse, text: string): string[] {
+  const { kind, name, input } = tool;
   const path = asString(input.file_path ?? input.path ?? input.notebook_path);
-  if (EDIT_TOOL.test(name)) return path ? [path] : [];
-  return Array.from(text.matchAll(PATCHED_FILE), ([, patched = ""]) => patched);
+  if (kind === "other" && EDIT_TOOL.test(name)) return path ? [path] : [];
+  return Array.from(patchIn(tool, text).matchAll(PATCHED_FILE), ([, patched = ""]) => patched);
 }
 
 /** A session may come from another system, so its paths are compared as text. */
-function withinProject(path: string, cwd = ""): string {
+export function withinProject(path: string, cwd = ""): string {
   const [file, root] = [posix.normalize(path.replaceAll("\\", "/")), `${cwd.replaceAll("\\", "/")}/`];
   return cwd && file.startsWith(root) ? file.slice(root.length) : file;
 }

@@ -9,6 +9,8 @@ export interface Timeline {
   title?: string | undefined;
   /** The project's directory. */
   cwd?: string | undefined;
+  /** The latest that the host recorded, in its own words, such as `bypassPermissions`. */
+  permissionMode?: string | undefined;
   /** An item's `id` is its position here. */
   readonly items: Item[];
   /** The conversation's own requests, in the order sent; `index` is the position here. */
