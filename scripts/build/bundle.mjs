@@ -5,9 +5,10 @@ import { buildConstants, dist, root } from "./layout.mjs";
 /**
  * Bundles `input` ({ "folder/name": source file }) for Node, and returns the files that went in.
  * CommonJS, because Node starts it a third faster than ES modules. Every `import()` becomes a chunk in `chunkFolder`.
+ * `groups` gathers modules, each with what it imports, into chunks of a given name.
  * All output sits one folder below dist/, so that `..` is the built folder from anywhere.
  */
-export async function bundleForNode(input, chunkFolder) {
+export async function bundleForNode(input, chunkFolder, groups = []) {
   const { output } = await build({
     cwd: root,
     input,
@@ -25,6 +26,7 @@ export async function bundleForNode(input, chunkFolder) {
       dynamicImportInCjs: false,
       entryFileNames: "[name].cjs",
       chunkFileNames: `${chunkFolder}/[name].cjs`,
+      codeSplitting: { groups },
       minify: { compress: true, mangle: false },
       comments: false,
     },

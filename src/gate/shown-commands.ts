@@ -1,11 +1,6 @@
 import type { Output, ShellSyntax } from "../shell/command-line.ts";
 import { type Invocation, invocationOf } from "../shell/invocation.ts";
-import { parseCommandLine } from "../shell/parse.ts";
-import { parsePowerShell } from "../shell/powershell.ts";
-
-const MAX_SHELL_DEPTH = 4;
-const POSIX_SHELLS = new Set(["sh", "bash", "zsh", "dash", "ksh"]);
-const POWERSHELLS = new Set(["powershell", "pwsh"]);
+import { innerScript, MAX_SCRIPT_DEPTH, parseScript } from "../shell/scripts.ts";
 
 /** Programs that print all that they are given, as an argument or on stdin. */
 const ECHOES = new Set(["echo", "printf", "write-output", "write-host"]);
@@ -41,20 +36,10 @@ function reachesCaller(from: Output): boolean {
   return true;
 }
 
-/** The script of `bash -c SCRIPT` or `pwsh -Command SCRIPT`. */
-function innerScript({ program, args }: Invocation): { line: string; syntax: ShellSyntax } | undefined {
-  if (POSIX_SHELLS.has(program)) {
-    const line = args.find((_, at) => /^-\w*c$/.test(args[at - 1] ?? ""));
-    return line ? { line, syntax: "posix" } : undefined;
-  }
-  const flag = POWERSHELLS.has(program) ? args.findIndex((arg) => /^-c(ommand)?$/i.test(arg)) : -1;
-  return flag < 0 ? undefined : { line: args.slice(flag + 1).join(" "), syntax: "powershell" };
-}
-
 /** The programs in a line whose whole output would reach the conversation. None, if the line does not parse. */
 export function shownCommands(line: string, syntax: ShellSyntax, depth = 0): Invocation[] {
-  const { commands, isWellFormed } = syntax === "posix" ? parseCommandLine(line) : parsePowerShell(line);
-  if (!isWellFormed || depth > MAX_SHELL_DEPTH) return [];
+  const { commands, isWellFormed } = parseScript({ line, syntax });
+  if (!isWellFormed || depth > MAX_SCRIPT_DEPTH) return [];
   return commands
     .filter((command) => reachesCaller(command.output))
     .map((command) => invocationOf(command.words))

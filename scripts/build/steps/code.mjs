@@ -3,8 +3,15 @@ import { join } from "node:path";
 import { bundleForNode } from "../bundle.mjs";
 import { dist } from "../layout.mjs";
 
+/** Left to itself, the bundler scatters a hook's code over dozens of files, and each takes time to open. */
+const HOOK_CHUNKS = [
+  { name: "start", priority: 3, test: /src.base.(code-cache|environment)\.ts$/ },
+  { name: "hook", priority: 2, test: /(src.hook.main|hosts.[\w-]+.hooks|shell.worth-parsing)\.ts$/ },
+  { name: "command", priority: 1, test: /(shell.before-command|claude-code.permissions)\.ts$/ },
+];
+
 export async function build() {
-  const modules = await bundleForNode({ "bin/ctxkit": "src/bin.ts" }, "lib");
+  const modules = await bundleForNode({ "bin/ctxkit": "src/bin.ts" }, "lib", HOOK_CHUNKS);
   chmodSync(join(dist, "bin/ctxkit.cjs"), 0o755);
   return modules;
 }

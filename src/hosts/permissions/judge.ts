@@ -1,8 +1,7 @@
 // Applies a host's command rules to a line. Rules that restrict match generously, and rules that allow strictly.
 import type { CommandLine, ShellSyntax, SimpleCommand } from "../../shell/command-line.ts";
 import { invocationOf } from "../../shell/invocation.ts";
-import { parseCommandLine } from "../../shell/parse.ts";
-import { parsePowerShell } from "../../shell/powershell.ts";
+import { innerScript, MAX_SCRIPT_DEPTH, parseScript } from "../../shell/scripts.ts";
 import type { Ruling } from "./rules.ts";
 
 export interface CommandRule {
@@ -20,22 +19,12 @@ export interface CommandPolicy {
   isInDoubt(line: CommandLine): boolean;
 }
 
-const SHELLS = new Set(["sh", "bash", "zsh", "dash", "ksh"]);
-const MAX_SCRIPT_DEPTH = 4;
-
-function innerScript(words: readonly string[]): string | undefined {
-  const { program, args } = invocationOf(words);
-  if (program === "eval") return args.join(" ");
-  const flagAt = SHELLS.has(program) ? args.findIndex((arg) => /^-[a-z]*c[a-z]*$/.test(arg)) : -1;
-  return flagAt < 0 ? undefined : args[flagAt + 1];
-}
-
 /** Each command as written and without its wrappers, those inside `sh -c` and `eval` included. */
 function spellingsOf({ commands }: CommandLine, depth = 0): string[][] {
   return commands.flatMap(({ words, assignments }) => {
     const { program, args } = invocationOf(words);
-    const script = depth < MAX_SCRIPT_DEPTH ? innerScript(words) : undefined;
-    const inner = script === undefined ? [] : spellingsOf(parseCommandLine(script), depth + 1);
+    const script = depth < MAX_SCRIPT_DEPTH ? innerScript({ program, args }) : undefined;
+    const inner = script === undefined ? [] : spellingsOf(parseScript(script), depth + 1);
     return [words, [...assignments, ...words], words.slice(-args.length - 1), [program, ...args], ...inner];
   });
 }
@@ -47,7 +36,7 @@ function touchesNoFile({ operator, target }: SimpleCommand["redirects"][number])
 /** Whether a command is exactly what its words say, with no other effect. */
 function isPlain(command: SimpleCommand): boolean {
   const { isLiteral, isNested, inBackground, redirects, words } = command;
-  return isLiteral && !isNested && !inBackground && redirects.every(touchesNoFile) && innerScript(words) === undefined;
+  return isLiteral && !isNested && !inBackground && redirects.every(touchesNoFile) && !innerScript(invocationOf(words));
 }
 
 function restriction(text: string, line: CommandLine, rules: readonly CommandRule[]): Ruling | undefined {
@@ -61,7 +50,7 @@ function restriction(text: string, line: CommandLine, rules: readonly CommandRul
 }
 
 export function judgeLine(text: string, syntax: ShellSyntax, policy: CommandPolicy): Ruling {
-  const line = syntax === "posix" ? parseCommandLine(text) : parsePowerShell(text);
+  const line = parseScript({ line: text, syntax });
   const restricted = restriction(text, line, policy.rules);
   if (restricted) return restricted;
 

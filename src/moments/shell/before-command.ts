@@ -4,9 +4,9 @@ import type { MomentOf, Reaction, ToolUse } from "../../hosts/moment.ts";
 import type { HostPermissions, Ruling } from "../../hosts/permissions/rules.ts";
 import { offerSpool } from "../../originals/spool-folder.ts";
 import type { CommandLine } from "../../shell/command-line.ts";
-import { parseCommandLine } from "../../shell/parse.ts";
 import { quoteWord } from "../../shell/quote.ts";
 import { asksForRawOutput, wantsRawOutput } from "../../shell/raw.ts";
+import { parseScript } from "../../shell/scripts.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import { ShellHistory } from "./history.ts";
 import { meansOf, rewritesIn } from "./means.ts";
@@ -69,10 +69,7 @@ export async function beforeCommand(
   workspace: Workspace,
 ): Promise<Reaction | undefined> {
   const { command, syntax, input } = tool;
-  const line =
-    syntax === "posix"
-      ? parseCommandLine(command)
-      : (await import("../../shell/powershell.ts")).parsePowerShell(command);
+  const line = parseScript({ line: command, syntax });
   const wrapped = wrappedCommands(line);
   const history = new ShellHistory(workspace.marks, moment.caller);
   if (wrapped.length > 0) {

@@ -1,0 +1,30 @@
+import type { CommandLine, ShellSyntax } from "./command-line.ts";
+import type { Invocation } from "./invocation.ts";
+import { parseCommandLine } from "./parse.ts";
+import { parsePowerShell } from "./powershell.ts";
+
+export interface Script {
+  line: string;
+  syntax: ShellSyntax;
+}
+
+/** Shells inside shells are followed this far. */
+export const MAX_SCRIPT_DEPTH = 4;
+
+const POSIX_SHELLS = new Set(["sh", "bash", "zsh", "dash", "ksh"]);
+const POWERSHELLS = new Set(["powershell", "pwsh"]);
+
+export function parseScript({ line, syntax }: Script): CommandLine {
+  return syntax === "posix" ? parseCommandLine(line) : parsePowerShell(line);
+}
+
+/** What `eval …`, `bash -c …` or `pwsh -Command …` is given to run. */
+export function innerScript({ program, args }: Invocation): Script | undefined {
+  if (program === "eval") return { line: args.join(" "), syntax: "posix" };
+  if (POSIX_SHELLS.has(program)) {
+    const line = args.find((_, at) => /^-[a-z]*c[a-z]*$/.test(args[at - 1] ?? ""));
+    return line === undefined ? undefined : { line, syntax: "posix" };
+  }
+  const flagAt = POWERSHELLS.has(program) ? args.findIndex((arg) => /^-c(ommand)?$/i.test(arg)) : -1;
+  return flagAt < 0 ? undefined : { line: args.slice(flagAt + 1).join(" "), syntax: "powershell" };
+}
