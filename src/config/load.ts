@@ -20,8 +20,6 @@ export interface LoadedConfig {
   notices: string[];
 }
 
-export { ctxkitHome };
-
 export function userConfigFile(env: Environment): string {
   return join(ctxkitHome(env), "config.json");
 }

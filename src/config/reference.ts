@@ -32,14 +32,3 @@ function schemaOf(node: Setting<unknown> | Section): JsonObject {
 export function configJsonSchema(): JsonObject {
   return { $schema: "https://json-schema.org/draft/2020-12/schema", title: "ctxkit config", ...schemaOf(settings) };
 }
-
-const cell = (text: string): string => text.replaceAll("|", "\\|");
-
-/** The table of docs/configuration.md. */
-export function referenceTable(config: Config): string {
-  const rows = listSettings(config).map(
-    ({ key, setting }) =>
-      `| \`${key}\` | \`${cell(JSON.stringify(setting.default))}\` | ${setting.tighten ? "tighten" : ""} | ${cell(setting.about)} |`,
-  );
-  return ["| Key | Default | A project may | Meaning |", "|---|---|---|---|", ...rows].join("\n");
-}
