@@ -23,7 +23,7 @@ const SHELL_TOOL = /^(?:bash|powershell|pwsh|shell|shell_command|local_shell|exe
 const EDIT_TOOL = /^(?:edit|multiedit|write|notebookedit|str_replace_editor)$/i;
 const PATCH_START = "*** Begin Patch";
 const PATCHED_FILE = /\*\*\* (?:Add|Update|Delete) File: (.+)/g;
-const STRING_LITERAL = /(\bcmd"?: ?)?(?:"((?:[^"\\\n]|\\.)*)"|'([^'\\\n]*)'|`([^`\\]*)`)/g;
+const STRING_LITERAL = /("?\bcmd"?: ?)?(?:"((?:[^"\\\n]|\\.)*)"|'([^'\\\n]*)'|`([^`\\]*)`)/g;
 const PRINTERS = new Set(["cat", "type", "get-content", "gc", "nl", "sed", "head", "tail"]);
 const PARTIAL_PRINTERS = new Set(["sed", "head", "tail"]);
 /** A longer line carries a script or a file's content, and is no plain read. */
