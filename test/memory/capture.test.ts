@@ -1,4 +1,5 @@
-import { writeFileSync } from "node:fs";
+import { existsSync } from "node:fs";
+import { join } from "node:path";
 import { expect, test } from "vitest";
 import { readTrace } from "../../src/memory/trace.ts";
 import { newUser } from "../support/user.mjs";
@@ -83,7 +84,7 @@ test("with the feature off, nothing is stored and the commands say why", () => {
   const user = newUser({ config: { features: { memory: false } } });
   user.hook("UserPromptSubmit", { prompt: "We always use quokka." });
   expect(user.run(["memory", "list"])).toMatchObject({ status: 1, stderr: expect.stringContaining("features.memory") });
-  expect(filesHolding(user, "SQLite")).toEqual([]);
+  expect(existsSync(join(user.dataFolder, "memory.db"))).toBe(false);
 });
 
 test("recall and capture fail separately", async () => {
@@ -103,7 +104,7 @@ test("recall and capture fail separately", async () => {
 
 test("a damaged store blocks no prompt, and the trace names it", () => {
   const user = newUser();
-  writeFileSync(user.write("~/.ctxkit/memory.db", ""), Buffer.alloc(8192, "not a database "));
+  user.write("~/.ctxkit/memory.db", Buffer.alloc(8192, "not a database "));
   expect(user.hook("UserPromptSubmit", { prompt: "Which port?" })).toEqual({});
   expect(user.out(["memory", "trace"])).toMatch(/capture failed: .*memory\.db/);
 });

@@ -86,6 +86,15 @@ describe("automatic memories", () => {
     expect((await user.sources()).map(({ outdated }) => outdated)).toEqual([true, false]);
   });
 
+  test("what the agent saved in its own words gains the prompt as its source, and is not doubled", async () => {
+    const user = await afterSaying("CI always runs on Jenkins.");
+    await user.say("a", "We moved CI from Jenkins to Buildkite.");
+    const text = "CI has moved to Buildkite (it was on Jenkins).";
+    await user.memory.remember({ place: { ...user.place, session: "a" }, text, origin: "agent" });
+    await user.endTurn("a");
+    expect(await user.memory.listMemories({ place: user.place })).toMatchObject([{ text, sources: ["s2"] }]);
+  });
+
   test("a rule that is taken back is retired", async () => {
     const user = await afterSaying("We always use Storybook.", "Scratch what I said about Storybook.");
     expect(await user.texts()).toEqual([]);

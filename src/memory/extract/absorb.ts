@@ -1,6 +1,6 @@
 /** Fits an automatically found fact in among the memories: as a new one, a repeat, or a correction. */
 import type { MemoryContext } from "../context.ts";
-import { changesValue, correctionScore, restates } from "../facts/compare.ts";
+import { changesValue, correctionScore, covers, restates } from "../facts/compare.ts";
 import type { Draft, Statement } from "../facts/draft.ts";
 import { sourceId } from "../ids.ts";
 import type { Matcher } from "../recall/matcher.ts";
@@ -10,6 +10,7 @@ import type { StoredScope } from "../store/store.ts";
 
 /** A longer prompt is about many things, so only the correction's own sentence says what it corrects. */
 const MOST_CONTEXT_CHARACTERS = 400;
+const LONGEST_TURN_MS = 30 * 60 * 1000;
 const SOURCE_CANDIDATES = 20;
 /** Statements that match a correction nearly as well as the best are other wordings of the same rule. */
 const SAME_RULE_SHARE = 0.85;
@@ -31,6 +32,13 @@ export const isExtractable = (source: Source): boolean => source.speaker === und
 export function statementOf(scopeId: string, { text, origin, sources, said }: FoundFact): Statement {
   const { session, author, time } = said;
   return { text, origin, sources: sources.map(({ position }) => ({ scopeId, position })), session, author, time };
+}
+
+/** Whether the agent saved this very fact, in its own words, while it answered the prompt. */
+function isAgentsNote({ origin, session, time, text }: Memory, fact: FoundFact): boolean {
+  const delayMs = Date.parse(time) - Date.parse(fact.said.time);
+  const inThatTurn = delayMs >= 0 && delayMs < LONGEST_TURN_MS && (session ?? fact.said.session) === fact.said.session;
+  return origin === "agent" && inThatTurn && covers(text, fact.text);
 }
 
 /** Scores earlier statements by how surely this fact replaces them. */
@@ -76,22 +84,20 @@ async function compareWithEarlier(
     .candidates(scopeId, "source", SOURCE_CANDIDATES)
     .filter((position) => position < said.position);
   const sources = await context.store.readSources(scopeId, { positions, maxBytes: 2000 });
-  draft.outdate(
-    bestOf(
-      sources.filter(({ time }) => time <= said.time),
-      score,
-    ).map(({ position }) => ({ scopeId, position })),
-  );
+  const saidBefore = sources.filter(({ time }) => time <= said.time);
+  draft.outdate(bestOf(saidBefore, score).map(({ position }) => ({ scopeId, position })));
 
+  const note = memories.find((memory) => isAgentsNote(memory, fact));
   const address = { scopeId, position: said.position };
   // A project's rule does not undo a preference that holds everywhere, and one prompt does not correct itself.
   const earlier = memories.filter(
     (memory) =>
+      memory !== note &&
       memory.time <= said.time &&
       (memory.scopeId === scopeId || fact.personal) &&
       !memory.sources.includes(sourceId(address, memory.scopeId)),
   );
-  return { replaced: bestOf(earlier, score) };
+  return { repeated: note, replaced: bestOf(earlier, score) };
 }
 
 async function scopesFor(
@@ -109,12 +115,12 @@ export async function absorb(context: MemoryContext, draft: Draft, scope: Stored
   const scopes = await scopesFor(context, scope, fact);
   const statement = statementOf(scope.id, fact);
   const { repeated, isStale, replaced } = await compareWithEarlier(context, draft, scopes, fact);
-  const [corrected, ...otherWordings] = replaced;
+  const corrected = repeated ? undefined : replaced[0];
   if (isStale) draft.outdate(statement.sources);
   else if (repeated) draft.restate(repeated, statement);
   else if (corrected) draft.revise(corrected, statement);
   else await draft.add(fact.personal ? (scopes.at(-1) ?? scope).id : scope.id, statement);
-  for (const memory of otherWordings) draft.retire(memory, statement);
+  for (const memory of replaced) if (memory !== corrected) draft.retire(memory, statement);
 }
 
 /** For "scratch what I said about X", which takes a rule back and states no other. */

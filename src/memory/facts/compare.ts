@@ -47,6 +47,14 @@ export function restates(later: string, earlier: string): boolean {
   return squeezed(essenceOf(later)) === squeezed(essenceOf(earlier));
 }
 
+/** Whether `note` holds all the numbers of `fact`, and most of its words. */
+export function covers(note: string, fact: string): boolean {
+  const noted = new Set(wordTerms(note));
+  const terms = [...new Set(wordTerms(essenceOf(fact)))];
+  const missing = terms.filter((term) => !noted.has(term));
+  return terms.length > 0 && !missing.some((term) => /^\d/.test(term)) && weightOf(missing) <= weightOf(terms) / 4;
+}
+
 /** A statement with its value left blank. */
 function patternOf(essence: string): string {
   const blanked = RIVALS.reduce((text, group, at) => text.replace(group, `<${"*".repeat(at)}>`), essence);

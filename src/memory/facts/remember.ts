@@ -33,7 +33,9 @@ async function outdateEchoes(context: MemoryContext, draft: Draft, scope: Stored
   const { matcher } = await draft.memoriesLike(memory.text, [scope]);
   const sources = await visibleSources(context, scope.id, { positions: matcher.candidates(scope.id, "source", 20) });
   const whole = matcher.match({ terms: indexTerms(memory.text) }).evidence;
-  const echoes = sources.filter((source) => whole > 0 && matcher.match(source).evidence >= 0.9 * whole);
+  const echoes = sources.filter(
+    (source) => source.time <= memory.time && whole > 0 && matcher.match(source).evidence >= 0.9 * whole,
+  );
   draft.outdate(echoes.map(({ position }) => ({ scopeId: scope.id, position })));
 }
 

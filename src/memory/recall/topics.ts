@@ -129,12 +129,17 @@ export function topicsOf(text: string): Map<string, Set<string>> {
 
 export const isTopic = (term: string): boolean => term.startsWith("#");
 
+/** A word, and what it may be an inflection of. */
+function formsOf(word: string): string[] {
+  if (word.endsWith("s")) return [word, word.replace(/ies$/, "y").replace(/(?<=ch|sh)es$|s$/, "")];
+  const base = word.length > 5 ? word.replace(/(?:ed|ing)$/, "") : word;
+  return base === word ? [word] : [word, base, `${base}e`, base.replace(/(.)\1$/, "$1")];
+}
+
 function eachPossibleWord(text: string, visit: (word: string) => void): void {
   let previous = "";
   for (const word of text.match(LATIN_WORD) ?? []) {
-    for (const form of word.endsWith("s")
-      ? [word, word.replace(/ies$/, "y").replace(/(?<=ch|sh)es$|s$/, "")]
-      : [word]) {
+    for (const form of formsOf(word)) {
       visit(form);
       visit(`${previous}-${form}`);
     }
