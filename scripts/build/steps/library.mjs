@@ -6,6 +6,8 @@ import { bundleForNode } from "../bundle.mjs";
 import { dist, root } from "../layout.mjs";
 
 const SOURCE = "src/library/index.ts";
+/** dsh shows a plugin's tab only if it loads the plugin by the package's bare name. */
+const DSH_PLUGIN = 'export { name, inject, apply } from "./dsh/plugin.cjs";\n';
 
 function declarations() {
   const { code, errors } = isolatedDeclarationSync(SOURCE, readFileSync(join(root, SOURCE), "utf8"));
@@ -18,6 +20,6 @@ export async function build() {
   const types = declarations();
   const names = [...types.matchAll(/^export declare function (\w+)/gm)].map(([, name]) => name);
   writeFileSync(join(dist, "index.d.ts"), types);
-  writeFileSync(join(dist, "index.js"), `export { ${names.join(", ")} } from "./library/ctxkit.cjs";\n`);
+  writeFileSync(join(dist, "index.js"), `export { ${names.join(", ")} } from "./library/ctxkit.cjs";\n${DSH_PLUGIN}`);
   return modules;
 }

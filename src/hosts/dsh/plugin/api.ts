@@ -1,0 +1,132 @@
+// The part of dsh's plugin API that ctxkit uses. dsh's own packages do not resolve from a linked folder.
+import type { IncomingMessage, ServerResponse } from "node:http";
+import type { JsonObject } from "../../../base/json.ts";
+
+export interface Block {
+  type: string;
+  text?: string;
+}
+
+export interface Message {
+  id: string;
+  role: "user";
+  content: readonly Block[];
+  source: { kind: string; plugin?: string };
+}
+
+export interface SessionEvent {
+  type: string;
+  seq: number;
+  data?: unknown;
+}
+
+export interface SessionHeader {
+  version: number;
+  cwd?: string;
+  origin?: string;
+  seedLength?: number;
+}
+
+export interface Session {
+  id: string;
+  header: SessionHeader;
+  /** The log, until 0.1.2. */
+  events?: readonly SessionEvent[];
+  /** The log, from 0.1.2. */
+  snapshotEvents?(): readonly SessionEvent[];
+}
+
+export interface Agent {
+  session: Session;
+  /** What is registered here holds for this agent alone. */
+  ctx: Context;
+}
+
+export interface Execution {
+  callId: string;
+  name: string;
+  arguments: unknown;
+  agent?: Agent;
+  /** Set on a call that the model's own program makes in code mode. Its result goes to that program. */
+  parent?: unknown;
+  signal: AbortSignal;
+}
+
+export interface ExecutionResult {
+  isError: boolean;
+  content: readonly Block[];
+  value?: unknown;
+}
+
+export type BeforeDecision = { kind: "allow" } | { kind: "deny" | "ask"; reason?: string };
+
+export interface AfterDecision {
+  kind: "accept" | "block";
+  content?: readonly Block[];
+  value?: unknown;
+  additionalContexts?: readonly Message[];
+}
+
+export type StepDecision = { kind: "enter"; messages: readonly Message[] } | { kind: "reject" };
+
+export interface ToolDefinition {
+  name: string;
+  description: string;
+  parameters: JsonObject;
+  output: { schema: JsonObject; render(args: unknown, value: string): Block[] };
+  isConcurrencySafe(): boolean;
+  /** dsh shows the model a rejection as the call's failure. */
+  execute(args: unknown, execution: Execution): Promise<string>;
+}
+
+type Dispose = () => unknown;
+type Next<Decision> = () => Promise<Decision>;
+
+interface Events {
+  "agent/created"(payload: { agent: Agent }): void;
+  "agent/pre-step"(payload: { agent: Agent; step: number }, next: Next<StepDecision>): Promise<StepDecision>;
+  "agent/turn-stopping"(payload: { agent: Agent }): Promise<void>;
+  "session/event"(session: Session, event: SessionEvent): void;
+  "tools/pre-execute"(execution: Execution, next: Next<BeforeDecision>): Promise<BeforeDecision>;
+  "tools/post-execute"(
+    execution: Execution,
+    result: ExecutionResult,
+    next: Next<AfterDecision>,
+  ): Promise<AfterDecision>;
+  "webserver/index-inject"(rows: { kind: "script"; placement: "head"; text: string }[]): void;
+}
+
+export interface WebServer {
+  register(route: {
+    kind: "prefix";
+    path: string;
+    handler(request: IncomingMessage, response: ServerResponse): Promise<void>;
+  }): Dispose;
+  tapIndex?(transform: (html: string) => string): Dispose;
+}
+
+/** A profile may lack any of these but the first two. */
+interface Services {
+  tools: {
+    register(tool: ToolDefinition): Dispose;
+    restrict(filter: { deny: readonly string[] }): Dispose;
+    get(name: string, agent?: Agent): unknown;
+  };
+  systemPrompt: {
+    section(section: { name: string; order: number; text(context: { scope?: Agent }): string }): Dispose;
+  };
+  approval: { config: { policy?: string }; overrideOf(session: Session): string | undefined };
+  sandboxPolicy: { resolve(request: { session?: Session }): { mode: string } };
+  sessionPersistence: { locate?(header: SessionHeader): { path?: string } | undefined };
+  sessions: { get(id: string): Session | undefined; flush(session: Session): Promise<unknown> };
+  skills: { register(skill: { name: string; description: string; source: string; content: string }): Dispose };
+  webServer: WebServer;
+}
+
+export interface Context extends Pick<Services, "tools" | "systemPrompt"> {
+  get<Name extends keyof Services>(name: Name): Services[Name] | undefined;
+  /** Calls `use` once the services exist, which may be never. */
+  inject<Name extends keyof Services>(names: Name[], use: (ctx: Context & Pick<Services, Name>) => void): unknown;
+  on<Name extends keyof Events>(name: Name, listener: Events[Name]): Dispose;
+  effect(start: () => Dispose): Dispose;
+}

@@ -1,0 +1,43 @@
+// What a live dsh session says of itself.
+import { asObject } from "../../../base/json.ts";
+import type { Moment, MomentOf } from "../../moment.ts";
+import type { Context, Session, SessionEvent } from "./api.ts";
+
+export const isSubagent = ({ header }: Session): boolean => header.origin === "subagent";
+
+/** One process serves sessions in many folders. */
+export const folderOf = (session: Session | undefined): string => session?.header.cwd ?? process.cwd();
+
+export function callerOf(ctx: Context, session: Session | undefined): Moment["caller"] {
+  return {
+    host: "dsh",
+    sessionId: session?.id,
+    transcriptPath: session && ctx.get("sessionPersistence")?.locate?.(session.header)?.path,
+    permissionMode: ctx.get("sandboxPolicy")?.resolve({ session }).mode,
+    isSubagent: session && isSubagent(session),
+  };
+}
+
+/** Wherever nobody can answer, dsh turns a question into a refusal, and hides its reason from the model. */
+export function canAsk(ctx: Context, session: Session): boolean {
+  const approval = ctx.get("approval");
+  if (!approval || !ctx.get("webServer") || isSubagent(session)) return false;
+  return (approval.overrideOf(session) ?? approval.config.policy ?? "ask") === "ask";
+}
+
+const endsInheritance = ({ type, data }: SessionEvent): boolean =>
+  type === "session/end-seed" && Boolean(asObject(data).inherited);
+
+/**
+ * How the context behind the session's next request came about. The log tells it in every release, and across a
+ * restart. dsh's own start event is not awaited, never fires for a compaction, and is gone from later releases.
+ */
+export function startSource(session: Session): MomentOf<"sessionStart">["source"] {
+  const events = session.snapshotEvents?.() ?? session.events ?? [];
+  const lastAt = events.findLastIndex(({ type }) => type === "assistant/message" || type === "compaction/summary");
+  const last = events[lastAt];
+  if (!last) return "startup";
+  if (last.type === "compaction/summary") return "compact";
+  const isInherited = last.seq < (session.header.seedLength ?? 0) || events.slice(lastAt).some(endsInheritance);
+  return isInherited ? "fork" : "resume";
+}
