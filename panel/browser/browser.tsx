@@ -1,0 +1,47 @@
+import type { JSX } from "preact";
+import { tr } from "../language.ts";
+import { Choice } from "../parts/choice.tsx";
+import { usePanel, useUpdate } from "../state/panel.ts";
+import type { Tab } from "../state/selection.ts";
+import { Contents, type ContentsProps } from "./contents.tsx";
+import { Events } from "./events.tsx";
+import { Subagents } from "./subagents.tsx";
+import { Tools } from "./tools.tsx";
+
+export function Browser(contents: ContentsProps): JSX.Element {
+  const { selection, select } = usePanel();
+  const { events, tools, subagents } = useUpdate().summary;
+  const { tab = "contents" } = selection;
+  const named = (id: Tab, name: string, count = 0): [Tab, JSX.Element] => [
+    id,
+    <>
+      {name} {count > 0 && <span class="count">{count}</span>}
+    </>,
+  ];
+  const tabs = [
+    named("contents", tr("Contents", "内容")),
+    named("events", tr("Events", "事件"), events.length),
+    named("tools", tr("Tools", "工具"), tools.length),
+    named("subagents", tr("Subagents", "子代理"), subagents.length),
+  ];
+  return (
+    <section id="browser" class="card browser" aria-label={tr("Browser", "浏览器")}>
+      <Choice
+        look="tabs"
+        label={tr("List", "列表")}
+        options={tabs}
+        value={tab}
+        onChange={(chosen) => select({ tab: chosen })}
+      />
+      {/* These two keep their filters while another tab is on show. */}
+      <div hidden={tab !== "contents"}>
+        <Contents {...contents} />
+      </div>
+      <div hidden={tab !== "events"}>
+        <Events />
+      </div>
+      {tab === "tools" && <Tools />}
+      {tab === "subagents" && <Subagents />}
+    </section>
+  );
+}

@@ -1,0 +1,59 @@
+import type { CompactionStatus } from "../../src/inspect/timeline.ts";
+import type { EventView } from "../../src/inspect/views.ts";
+import { mark, tokens } from "../format.ts";
+import { counted, tr } from "../language.ts";
+import { NOTHING_CHOSEN, type Selection } from "../state/selection.ts";
+import { eventName, type Names } from "../words.ts";
+
+const STATUS_NAMES: Names<CompactionStatus> = {
+  completed: ["Compaction", "压缩"],
+  failed: ["Compaction failed", "压缩失败"],
+  started: ["Compaction under way", "压缩进行中"],
+  retrying: ["Compaction retrying", "压缩重试中"],
+  interrupted: ["Compaction interrupted", "压缩中断"],
+  skipped: ["Compaction skipped", "压缩已跳过"],
+};
+
+/** What a click on an event shows. One that no request has met yet says so, and picks no step near it. */
+export function selectionFor(event: EventView): Selection {
+  const at = { ...NOTHING_CHOSEN, step: event.step ?? undefined };
+  if (event.kind === "injection") return { ...at, item: event.item };
+  if (event.step === null || event.kind === "compaction" || event.kind === "rewind") return { ...at, event: event.id };
+  return event.kind === "mcpRegistration" ? { ...at, tab: "contents", focus: "mcp" } : at;
+}
+
+export function captionOfEvent(event: EventView): [name: string, rest: string] {
+  switch (event.kind) {
+    case "injection":
+      return [event.source, event.preview];
+    case "compaction": {
+      const sizes = `${tokens(event.tokensBefore, event.basis)} → ${tokens(event.tokensAfter, event.basis)}`;
+      const items = counted(event.summarised.length, "item", "项");
+      return [
+        tr(...STATUS_NAMES[event.status]),
+        event.status === "completed" ? tr(`${sizes}, ${items} summarised`, `${sizes}，摘要了 ${items}`) : "",
+      ];
+    }
+    case "modelSwitch":
+      return [eventName(event.kind), `${event.from} → ${event.to}`];
+    case "rewind": {
+      const items = counted(event.removed.length, "item", "项");
+      return [
+        event.cause === "edit" ? tr("Prompt edited", "编辑提问") : eventName(event.kind),
+        tr(`${items} dropped`, `移除 ${items}`),
+      ];
+    }
+    case "mcpRegistration":
+      return [counted(event.toolCount, "MCP tool", "个 MCP 工具"), event.servers.join(", ")];
+  }
+}
+
+export function growthOf(event: EventView): number {
+  if (event.kind === "injection") return event.tokens;
+  const isKnown = event.kind === "compaction" && event.tokensAfter !== null && event.tokensBefore !== null;
+  return isKnown ? (event.tokensAfter ?? 0) - (event.tokensBefore ?? 0) : 0;
+}
+
+export function markOfEvent({ turn, step }: EventView): string {
+  return turn === null || step === null ? tr("next", "下一步") : mark({ turn, step });
+}

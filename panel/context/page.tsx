@@ -1,0 +1,93 @@
+import type { JSX } from "preact";
+import { useEffect, useState } from "preact/hooks";
+import type { Category } from "../../src/inspect/categories.ts";
+import { Browser } from "../browser/browser.tsx";
+import { Detail } from "../detail/detail.tsx";
+import { tr } from "../language.ts";
+import { Empty, Notice } from "../parts/states.tsx";
+import { useSessionAnswer } from "../state/answer.ts";
+import { usePanel, useUpdate } from "../state/panel.ts";
+import { NOTHING_CHOSEN, NOTHING_OPEN, type Selection } from "../state/selection.ts";
+import { Trend } from "../trend/trend.tsx";
+import { ChangesCard } from "./changes.tsx";
+import { Headline } from "./headline.tsx";
+
+/** A pointer that only crosses the chart asks for nothing. */
+const HOVER_PAUSE_MS = 60;
+
+export function ContextPage(): JSX.Element {
+  const { selection, select } = usePanel();
+  const { requests, steps } = useUpdate().summary;
+  const [hovered, setHovered] = useState<number>();
+  const [category, setCategory] = useState<Category>();
+  const chosen = Math.min(selection.step ?? steps, steps);
+  const request = requests[(hovered ?? chosen) - 1];
+  const since = selection.since && selection.since <= steps ? selection.since : undefined;
+  const detail = useSessionAnswer(request && { view: "request", step: request.step, since }, {
+    delayMs: hovered === undefined ? 0 : HOVER_PAUSE_MS,
+  });
+  useEscape();
+
+  if (!request) {
+    return (
+      <section class="card">
+        <h2>{tr("Context", "上下文")}</h2>
+        <div class="bar" />
+        <Empty>
+          {tr(
+            "No requests yet. The model's first reply will fill this in.",
+            "还没有请求。模型第一次回复后，这里就会有内容。",
+          )}
+        </Empty>
+      </section>
+    );
+  }
+  const openCategory = (opened: Category): void => {
+    setCategory(opened);
+    select({ tab: "contents", focus: undefined });
+    document.getElementById("browser")?.scrollIntoView({ block: "nearest" });
+  };
+  return (
+    <>
+      {Math.max(selection.step ?? 0, selection.since ?? 0) > steps && (
+        <Notice action={[tr("Dismiss", "知道了"), () => select(NOTHING_CHOSEN)]}>
+          {tr(`That step is not in this session, which has ${steps}.`, `本会话只有 ${steps} 步，没有所选的那一步。`)}
+        </Notice>
+      )}
+      <div class="overview">
+        <Headline request={request} items={detail.answer?.items} onCategory={openCategory} />
+        <Trend chosen={chosen} request={request} onHover={setHovered} />
+      </div>
+      <div class="workbench">
+        <div class="beside">
+          <Detail />
+          <ChangesCard detail={detail} />
+        </div>
+        <Browser detail={detail} step={chosen} category={category} onCategory={setCategory} />
+      </div>
+      <p class="footnote">
+        {tr(
+          "Totals are the provider's figures. Sizes come from the measured growth between requests, and ≈ marks an estimate. T2 S7 is turn 2, step 7.",
+          "总量为服务商上报的数字。条目大小按请求之间的实测增量记账，≈ 表示估算。T2 S7 表示第 2 回合、第 7 步。",
+        )}
+      </p>
+    </>
+  );
+}
+
+/** What Escape undoes next: the open item, its event, the focus, the comparison, then the chosen step. */
+function oneStepBack(selection: Selection): Selection {
+  const field = (["item", "event", "focus", "since", "step"] as const).find((name) => selection[name] !== undefined);
+  return field ? { [field]: undefined } : NOTHING_OPEN;
+}
+
+function useEscape(): void {
+  const { selection, select } = usePanel();
+  useEffect(() => {
+    const onKeyDown = ({ key, target }: KeyboardEvent): void => {
+      if (key === "Escape" && !(target as Element).closest("input, .rail")) select(oneStepBack(selection));
+    };
+    addEventListener("keydown", onKeyDown);
+    return () => removeEventListener("keydown", onKeyDown);
+  }, [selection, select]);
+}

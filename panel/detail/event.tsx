@@ -1,0 +1,87 @@
+import type { JSX } from "preact";
+import type { EventDetail, EventView } from "../../src/inspect/views.ts";
+import { captionOfEvent, markOfEvent } from "../browser/event-facts.ts";
+import { clockTime, tokens, UNKNOWN } from "../format.ts";
+import { tr } from "../language.ts";
+import { Figures } from "../parts/figures.tsx";
+import { ItemList } from "../parts/item-row.tsx";
+import { Sheet } from "../parts/sheet.tsx";
+import { Awaited, Empty, Notice } from "../parts/states.tsx";
+import { useSessionAnswer } from "../state/answer.ts";
+import { usePanel } from "../state/panel.ts";
+import { NOTHING_OPEN } from "../state/selection.ts";
+import { EVENT_GLYPHS } from "../words.ts";
+
+export function EventSheet({ id }: { id: number }): JSX.Element {
+  const { select } = usePanel();
+  const detail = useSessionAnswer({ view: "event", id });
+  const event = detail.answer?.event;
+  const title = event ? `${EVENT_GLYPHS[event.kind]} ${captionOfEvent(event)[0]}` : tr("Event", "事件");
+  return (
+    <Sheet title={title} onClose={() => select(NOTHING_OPEN)}>
+      <Awaited of={detail}>{(answer) => <EventBody {...answer} />}</Awaited>
+    </Sheet>
+  );
+}
+
+function EventBody({ event, items }: EventDetail): JSX.Element {
+  return (
+    <>
+      {event.step === null && (
+        <Notice>
+          {tr(
+            "No request has been sent since, so there is no step to show yet.",
+            "此后还没有发出请求，所以暂时没有对应的步骤。",
+          )}
+        </Notice>
+      )}
+      {event.kind === "compaction" ? (
+        <Compaction event={event} />
+      ) : (
+        <p class="facts">
+          <span>{markOfEvent(event)}</span>
+          <span>{clockTime(event.time)}</span>
+          <span>{captionOfEvent(event)[1]}</span>
+        </p>
+      )}
+      <ItemList items={items} />
+    </>
+  );
+}
+
+function Compaction({ event }: { event: Extract<EventView, { kind: "compaction" }> }): JSX.Element {
+  const { select } = usePanel();
+  const { tokensBefore, tokensAfter, basis, durationMs, trigger, item, summarised, status } = event;
+  const triggers: Record<string, string> = { auto: tr("automatic", "自动"), manual: tr("manual", "手动") };
+  return (
+    <>
+      <Figures
+        of={[
+          [tr("Before", "压缩前"), tokens(tokensBefore, basis)],
+          [tr("After", "压缩后"), tokens(tokensAfter, basis)],
+          [tr("Took", "用时"), durationMs === null ? UNKNOWN : `${(durationMs / 1000).toFixed(1)} s`],
+          [tr("Trigger", "触发"), trigger === null ? UNKNOWN : (triggers[trigger] ?? trigger)],
+        ]}
+      />
+      <div class="card-top">
+        <h3>{tr("What it summarised", "被摘要的内容")}</h3>
+        <span class="spacer" />
+        {item !== null && (
+          <button type="button" class="link" onClick={() => select({ item })}>
+            {tr("Read the summary", "查看摘要")}
+          </button>
+        )}
+      </div>
+      {summarised.length === 0 && (
+        <Empty>
+          {status === "completed"
+            ? tr(
+                "The host's record does not tell what this compaction took out.",
+                "无法从宿主的记录确定这次压缩移除了什么。",
+              )
+            : tr("It has taken nothing out.", "它没有移除任何内容。")}
+        </Empty>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,22 @@
+import type { Boot } from "../../src/panel-server/protocol.ts";
+import { type Door, failed } from "./door.ts";
+
+const FORBIDDEN = 403;
+
+export function httpDoor({ isPinned, hasMemory }: Extract<Boot, { door: "http" }>): Door {
+  return {
+    kind: "http",
+    hasSessionList: !isPinned,
+    hasMemory,
+    isEmbedded: isPinned,
+    async send(query) {
+      const response = await fetch(`api${location.search}`, {
+        method: "POST",
+        headers: { "content-type": "application/json" },
+        body: JSON.stringify(query),
+      });
+      if (response.ok) return response.json();
+      return failed(response.status === FORBIDDEN ? "FORBIDDEN" : "FAILED", `HTTP ${response.status}`);
+    },
+  };
+}

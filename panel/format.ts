@@ -1,0 +1,70 @@
+import type { Basis, Mark } from "../src/inspect/views.ts";
+import { tr } from "./language.ts";
+
+const COMPACT = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 3 });
+const COMPACT_THOUSANDS = new Intl.NumberFormat("en", { notation: "compact", maximumFractionDigits: 1 });
+const AGE_UNITS = [
+  ["day", 86_400_000],
+  ["hour", 3_600_000],
+  ["minute", 60_000],
+  ["second", 1000],
+] as const;
+
+export const UNKNOWN = "–";
+
+const approximately = (basis: Basis): string => (basis === "estimated" ? "≈" : "");
+
+/** 950, 9.5k, 95.2k, 952k, 9.52M. */
+export function tokens(count: number | null, basis: Basis = "measured"): string {
+  if (count === null) return UNKNOWN;
+  const figure = (Math.abs(count) < 10_000 ? COMPACT_THOUSANDS : COMPACT).format(count);
+  return approximately(basis) + figure.replace("K", "k").replace("-", "−");
+}
+
+export function change(count: number, basis: Basis = "measured"): string {
+  return `${approximately(basis)}${count < 0 ? "" : "+"}${tokens(count)}`;
+}
+
+export function share(part: number | null, whole: number): string {
+  if (part === null) return UNKNOWN;
+  const percent = whole > 0 ? (100 * part) / whole : 0;
+  if (percent > 0 && percent < 0.5) return "<1%";
+  return percent >= 99.5 && percent < 100 ? ">99%" : `${Math.round(percent)}%`;
+}
+
+export function usd(cost: number | null): string {
+  return cost === null ? UNKNOWN : `$${cost.toFixed(cost > 0 && cost < 0.1 ? 4 : 2)}`;
+}
+
+export function mark({ turn, step }: Mark): string {
+  return `T${turn} S${step}`;
+}
+
+export function dateAndTime(time: string | null): string {
+  if (time === null) return UNKNOWN;
+  return new Date(time).toLocaleString(tr("en-GB", "zh-CN"), { dateStyle: "medium", timeStyle: "short" });
+}
+
+export function clockTime(time: string | null): string {
+  return time === null ? UNKNOWN : new Date(time).toLocaleTimeString("en-GB");
+}
+
+export function age(time: string | number): string {
+  const elapsedMs = Math.max(0, Date.now() - new Date(time).getTime());
+  const [unit, unitMs] = AGE_UNITS.find(([, size]) => elapsedMs >= size) ?? AGE_UNITS[3];
+  const words = new Intl.RelativeTimeFormat(tr("en", "zh-CN"), { style: "narrow", numeric: "auto" });
+  return words.format(-Math.floor(elapsedMs / unitMs), unit);
+}
+
+export function percentOf(part: number, whole: number): string {
+  return `${(100 * part) / Math.max(1, whole)}%`;
+}
+
+export function sumOf<Each>(list: readonly Each[], figureOf: (each: Each) => number): number {
+  return list.reduce((sum, each) => sum + figureOf(each), 0);
+}
+
+/** The last part of a path of any platform. */
+export function folderName(path: string): string {
+  return path.split(/[\\/]/).findLast(Boolean) ?? path;
+}

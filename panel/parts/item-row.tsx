@@ -1,0 +1,77 @@
+import type { ComponentChildren, JSX } from "preact";
+import type { Category } from "../../src/inspect/categories.ts";
+import type { ItemView } from "../../src/inspect/views.ts";
+import { change, tokens } from "../format.ts";
+import { tr } from "../language.ts";
+import { usePanel } from "../state/panel.ts";
+import { captionOf, categoryName, entryMark } from "../words.ts";
+import { Paged } from "./paged.tsx";
+
+export function Swatch({ category }: { category: Category }): JSX.Element {
+  return (
+    <span class={`swatch ${category}`} role="img" aria-label={categoryName(category)} title={categoryName(category)} />
+  );
+}
+
+/** Growth has one colour everywhere, and so has shrinking. */
+export function Delta({ by, basis }: { by: number; basis?: ItemView["basis"] }): JSX.Element {
+  return <span class={by < 0 ? "delta less" : "delta more"}>{by !== 0 && change(by, basis)}</span>;
+}
+
+export function shareNote({ basis, shareOf }: ItemView): string | undefined {
+  if (basis === "measured" || shareOf === null) return undefined;
+  return tr(`An estimated share of a measured ${tokens(shareOf)}`, `实测总量 ${tokens(shareOf)} 中按估算分出的份额`);
+}
+
+interface ItemRowProps {
+  item: ItemView;
+  /** Stands in place of the item's size. */
+  figure?: ComponentChildren;
+  /** Stands in place of its entry mark. */
+  note?: string | undefined;
+  /** A second line. */
+  children?: ComponentChildren;
+}
+
+export function ItemRow({ item, figure, note, children }: ItemRowProps): JSX.Element {
+  const { selection, select } = usePanel();
+  const [name, rest] = captionOf(item);
+  // Growth that no item explains has a row, but nothing to open.
+  if (item.id < 0) {
+    return (
+      <div class="row">
+        <Swatch category={item.category} />
+        <span class="caption whole">{rest}</span>
+        <span class="figure">{tokens(item.tokens, item.basis)}</span>
+      </div>
+    );
+  }
+  return (
+    <button
+      type="button"
+      class="row"
+      aria-current={selection.item === item.id}
+      onClick={() => select({ item: item.id })}
+    >
+      <Swatch category={item.category} />
+      <span class="caption">
+        {name && <b>{name}</b>} {rest}
+      </span>
+      {item.failed && <span class="badge bad">{tr("failed", "失败")}</span>}
+      <span class="mark">{note ?? entryMark(item)}</span>
+      <span class="figure" title={shareNote(item)}>
+        {figure ?? tokens(item.tokens, item.basis)}
+      </span>
+      {children && <span class="second-line">{children}</span>}
+    </button>
+  );
+}
+
+export function ItemList({ items, size }: { items: readonly ItemView[]; size?: number }): JSX.Element {
+  const { item: open } = usePanel().selection;
+  return (
+    <Paged rows={items} size={size} wanted={items.findIndex(({ id }) => id === open)}>
+      {(item) => <ItemRow key={item.id} item={item} />}
+    </Paged>
+  );
+}

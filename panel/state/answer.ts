@@ -1,0 +1,58 @@
+import { useLayoutEffect, useState } from "preact/hooks";
+import type { Failure, Query } from "../../src/panel-server/protocol.ts";
+import type { SessionQuery } from "../../src/panel-server/queries.ts";
+import { type AnswerTo, ask } from "../doors/door.ts";
+import { currentLanguage } from "../language.ts";
+import { SLOW_CALL_MS } from "./feed.ts";
+import { usePanel, useUpdate } from "./panel.ts";
+
+export interface Pending<Answer> {
+  /** While a new answer is on its way this is the one before, so that nothing jumps. */
+  answer?: Answer | undefined;
+  failure?: Failure | undefined;
+  isSlow?: boolean;
+  retry(): void;
+}
+
+interface AskOptions {
+  /** The question is put again whenever this changes. */
+  version?: unknown;
+  /** Lets a burst of questions, from typing or a moving pointer, end before one is sent. */
+  delayMs?: number;
+}
+
+export function useAnswer<Asked extends Query>(
+  query: Asked | undefined,
+  { version, delayMs = 0 }: AskOptions = {},
+): Pending<AnswerTo<Asked>> {
+  const { door } = usePanel();
+  const [outcome, setOutcome] = useState<Omit<Pending<AnswerTo<Asked>>, "retry">>({});
+  const [attempt, setAttempt] = useState(0);
+  useLayoutEffect(() => {
+    if (!query) return setOutcome({});
+    let isWanted = true;
+    const slow = setTimeout(() => setOutcome((before) => ({ ...before, isSlow: true })), SLOW_CALL_MS);
+    const start = setTimeout(async () => {
+      const reply = await ask(door, query);
+      clearTimeout(slow);
+      if (isWanted) setOutcome("error" in reply ? { failure: reply.error } : reply);
+    }, delayMs);
+    return () => {
+      isWanted = false;
+      clearTimeout(start);
+      clearTimeout(slow);
+    };
+  }, [JSON.stringify(query), version, attempt]);
+  return { ...outcome, retry: () => setAttempt(attempt + 1) };
+}
+
+/** A question about the conversation on show. By default it is put again when that grows. */
+export function useSessionAnswer<Asked extends SessionQuery>(
+  query: Asked | undefined,
+  options?: AskOptions,
+): Pending<AnswerTo<Asked>> {
+  const { host, session, generation, revision } = useUpdate();
+  const { agent } = usePanel().selection;
+  const addressed = query && { ...query, host, session, agent, language: currentLanguage() };
+  return useAnswer<Asked>(addressed, { version: `${generation}.${revision}`, ...options });
+}

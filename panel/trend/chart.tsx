@@ -1,0 +1,129 @@
+// The chart as a control: point to preview, click to choose, shift-click to compare, drag to zoom.
+import type { JSX, RefObject } from "preact";
+import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
+import { mark, tokens } from "../format.ts";
+import { currentLanguage, tr } from "../language.ts";
+import { usePanel, useUpdate } from "../state/panel.ts";
+import { columnAt, columnOf, layOut, type Range } from "./geometry.ts";
+import { Marks } from "./marks.tsx";
+import { Plot } from "./plot.tsx";
+
+const SHORTEST_DRAG_PX = 8;
+
+interface ChartProps {
+  range: Range;
+  chosen: number;
+  shown: number;
+  onHover(step: number | undefined): void;
+  onZoomBy(factor: number): void;
+  onZoomTo(range: Range): void;
+}
+
+export function Chart({ range, chosen, shown, onHover, onZoomBy, onZoomTo }: ChartProps): JSX.Element {
+  const { selection, select } = usePanel();
+  const { requests, steps } = useUpdate().summary;
+  const surface = useRef<HTMLDivElement>(null);
+  const [width, height] = useSize(surface);
+  const [drag, setDrag] = useState<readonly [from: number, to: number]>();
+  const layout = useMemo(() => layOut(requests, range, width), [requests, ...range, width]);
+  const plot = useMemo(
+    () => <Plot layout={layout} width={width} height={height} />,
+    [layout, width, height, currentLanguage()],
+  );
+  const xOf = ({ clientX }: PointerEvent): number => clientX - (surface.current?.getBoundingClientRect().left ?? 0);
+
+  function onPointerDown(event: PointerEvent): void {
+    if (event.button !== 0) return;
+    surface.current?.setPointerCapture(event.pointerId);
+    setDrag([xOf(event), xOf(event)]);
+  }
+
+  function onPointerMove(event: PointerEvent): void {
+    if (drag) setDrag([drag[0], Math.max(0, Math.min(width, xOf(event)))]);
+    else onHover(columnAt(layout, xOf(event)).peak.step);
+  }
+
+  function onPointerUp(event: PointerEvent): void {
+    if (!drag) return;
+    const [from, to] = [Math.min(drag[0], xOf(event)), Math.max(drag[0], xOf(event))];
+    const [left, right] = [columnAt(layout, from), columnAt(layout, to)];
+    setDrag(undefined);
+    onHover(undefined);
+    if (to - from >= SHORTEST_DRAG_PX) onZoomTo([left.requests[0]?.step ?? 1, right.requests.at(-1)?.step ?? steps]);
+    else select(event.shiftKey ? { step: chosen, since: left.peak.step } : { step: left.peak.step });
+  }
+
+  function onKeyDown(event: KeyboardEvent): void {
+    if (event.ctrlKey || event.metaKey || event.altKey) return;
+    const leap = Math.ceil((range[1] - range[0] + 1) / 10);
+    const move = {
+      ArrowLeft: -1,
+      ArrowRight: 1,
+      ArrowDown: -1,
+      ArrowUp: 1,
+      PageDown: -leap,
+      PageUp: leap,
+      Home: -steps,
+    }[event.key];
+    const factor = { "+": 0.5, "=": 0.5, "-": 2 }[event.key];
+    if (move) select({ step: Math.max(1, Math.min(steps, chosen + move)) });
+    else if (event.key === "End") select({ step: undefined });
+    else if (factor) onZoomBy(factor);
+    else return;
+    onHover(undefined);
+    event.preventDefault();
+  }
+
+  const cursor = (step: number | undefined, look: string): JSX.Element | undefined => {
+    const column = columnOf(layout, step);
+    return (
+      column && (
+        <span class={`cursor ${look}`} style={{ left: `${column.x - 1.5}px`, width: `${layout.barWidth + 3}px` }} />
+      )
+    );
+  };
+  const request = requests[chosen - 1];
+  return (
+    <div class="chart">
+      <Marks layout={layout} />
+      <div
+        ref={surface}
+        class="surface"
+        role="slider"
+        tabIndex={0}
+        aria-label={tr("Input tokens by step", "各步的输入 token")}
+        aria-valuemin={1}
+        aria-valuemax={steps}
+        aria-valuenow={chosen}
+        aria-valuetext={request && `${mark(request)}, ${tokens(request.inputTokens, request.basis)}`}
+        {...{ onPointerDown, onPointerMove, onPointerUp, onKeyDown }}
+        onPointerLeave={() => onHover(undefined)}
+        onPointerCancel={() => setDrag(undefined)}
+      >
+        {width > 0 && plot}
+        {cursor(selection.since, "compared")}
+        {shown !== chosen && cursor(shown, "previewed")}
+        {cursor(chosen, "chosen")}
+        {drag && (
+          <span
+            class="cursor dragged"
+            style={{ left: `${Math.min(...drag)}px`, width: `${Math.abs(drag[1] - drag[0])}px` }}
+          />
+        )}
+      </div>
+    </div>
+  );
+}
+
+function useSize(element: RefObject<HTMLElement | null>): readonly [width: number, height: number] {
+  const [size, setSize] = useState<readonly [number, number]>([0, 0]);
+  useLayoutEffect(() => {
+    const target = element.current as HTMLElement;
+    const measure = (): void => setSize([target.clientWidth, target.clientHeight]);
+    const observer = new ResizeObserver(measure);
+    observer.observe(target);
+    measure();
+    return () => observer.disconnect();
+  }, [element]);
+  return size;
+}
