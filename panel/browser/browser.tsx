@@ -1,14 +1,18 @@
 import type { JSX } from "preact";
+import type { Advice } from "../../src/advice/views.ts";
 import { tr } from "../language.ts";
 import { Choice } from "../parts/choice.tsx";
+import { Awaited } from "../parts/states.tsx";
+import type { Pending } from "../state/answer.ts";
 import { usePanel, useUpdate } from "../state/panel.ts";
 import type { Tab } from "../state/selection.ts";
 import { Contents, type ContentsProps } from "./contents.tsx";
 import { Events } from "./events.tsx";
+import { Findings } from "./findings.tsx";
 import { Subagents } from "./subagents.tsx";
 import { Tools } from "./tools.tsx";
 
-export function Browser(contents: ContentsProps): JSX.Element {
+export function Browser({ advice, ...contents }: ContentsProps & { advice: Pending<Advice> }): JSX.Element {
   const { selection, select } = usePanel();
   const { events, tools, subagents } = useUpdate().summary;
   const { tab = "contents" } = selection;
@@ -23,6 +27,7 @@ export function Browser(contents: ContentsProps): JSX.Element {
     named("events", tr("Events", "事件"), events.length),
     named("tools", tr("Tools", "工具"), tools.length),
     named("subagents", tr("Subagents", "子代理"), subagents.length),
+    named("findings", tr("Findings", "发现"), advice.answer?.findings.length),
   ];
   return (
     <section id="browser" class="card browser" aria-label={tr("Browser", "浏览器")}>
@@ -42,6 +47,7 @@ export function Browser(contents: ContentsProps): JSX.Element {
       </div>
       {tab === "tools" && <Tools />}
       {tab === "subagents" && <Subagents />}
+      {tab === "findings" && <Awaited of={advice}>{(found) => <Findings {...found} />}</Awaited>}
     </section>
   );
 }

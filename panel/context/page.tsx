@@ -2,6 +2,7 @@ import type { JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import type { Category } from "../../src/inspect/categories.ts";
 import { Browser } from "../browser/browser.tsx";
+import { TopFinding, useAdvice } from "../browser/findings.tsx";
 import { Detail } from "../detail/detail.tsx";
 import { tr } from "../language.ts";
 import { Empty, Notice } from "../parts/states.tsx";
@@ -26,6 +27,7 @@ export function ContextPage(): JSX.Element {
   const detail = useSessionAnswer(request && { view: "request", step: request.step, since }, {
     delayMs: hovered === undefined ? 0 : HOVER_PAUSE_MS,
   });
+  const advice = useAdvice();
   useEscape();
 
   if (!request) {
@@ -58,12 +60,13 @@ export function ContextPage(): JSX.Element {
         <Headline request={request} items={detail.answer?.items} onCategory={openCategory} />
         <Trend chosen={chosen} request={request} onHover={setHovered} />
       </div>
+      <TopFinding advice={advice.answer} />
       <div class="workbench">
         <div class="beside">
           <Detail />
           <ChangesCard detail={detail} />
         </div>
-        <Browser detail={detail} step={chosen} category={category} onCategory={setCategory} />
+        <Browser advice={advice} detail={detail} step={chosen} category={category} onCategory={setCategory} />
       </div>
       <p class="footnote">
         {tr(

@@ -15,7 +15,7 @@ import { type Door, failed } from "./door.ts";
 const EXCERPT_CHARACTERS = 60;
 const MOST_HITS = 50;
 
-export function fileDoor({ main, subagents }: Snapshot): Door {
+export function fileDoor({ advice, main, subagents }: Snapshot): Door {
   return {
     kind: "file",
     hasSessionList: false,
@@ -23,7 +23,7 @@ export function fileDoor({ main, subagents }: Snapshot): Door {
     isEmbedded: false,
     async send(query): Promise<Reply> {
       const conversation = "agent" in query && query.agent ? subagents[query.agent] : main;
-      const answer = conversation && answerFrom(conversation, query);
+      const answer = query.view === "findings" ? advice : conversation && answerFrom(conversation, query);
       return answer ? { answer } : failed("NOT_IN_FILE", tr("This file does not hold that.", "此文件不包含该内容。"));
     },
   };

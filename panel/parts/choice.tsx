@@ -5,7 +5,7 @@ interface ChoiceProps<Value> {
   options: readonly (readonly [Value, ComponentChildren])[];
   value: Value;
   look?: "segments" | "chips" | "tabs";
-  onChange(value: Value): void;
+  onChange(value: NoInfer<Value>): void;
 }
 
 /** A row of buttons, of which one is chosen. */

@@ -36,11 +36,13 @@ function lineOf(line: string, at: number): JSX.Element {
   return <p key={at}>{inlineMarkdown(line)}</p>;
 }
 
+function linesOf(text: string): JSX.Element[] {
+  return text === "" ? [] : text.split(/\r?\n/).map(lineOf);
+}
+
 export function Markdown({ text }: { text: string }): JSX.Element {
   const parts = text.split(FENCE).map((part) => part.replace(/\r?\n$/, ""));
   return (
-    <div class="markdown">
-      {parts.map((part, at) => (at % 2 === 1 ? <pre key={at}>{part}</pre> : part && part.split(/\r?\n/).map(lineOf)))}
-    </div>
+    <div class="markdown">{parts.map((part, at) => (at % 2 === 1 ? <pre key={at}>{part}</pre> : linesOf(part)))}</div>
   );
 }

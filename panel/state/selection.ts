@@ -16,6 +16,7 @@ export interface Selection {
   since?: number | undefined;
   item?: number | undefined;
   event?: number | undefined;
+  finding?: string | undefined;
   /** Shows only MCP tools for now, and leaves the user's own filters as they are. */
   focus?: "mcp" | undefined;
 }
@@ -43,6 +44,7 @@ function selectionInAddress(): Selection {
     since: number("since", 1),
     item: number("item", 0),
     event: number("event", 1),
+    finding: text("finding"),
     focus: oneOf("focus", ["mcp"]),
   };
 }

@@ -30,7 +30,7 @@ const PANEL_TOOLS: PanelTool[] = [
     description: "For the context panel: what a request of this session carried, an item's text, an event or a search.",
     view: "request",
     properties: {
-      view: { enum: ["request", "item", "event", "search"] },
+      view: { enum: ["request", "item", "event", "search", "findings"] },
       step: { type: "integer" },
       since: { type: "integer" },
       id: { type: "integer" },

@@ -1,4 +1,5 @@
 // What the panel asks and what it is told, whichever door carries it.
+import type { Advice } from "../advice/views.ts";
 import type { Language } from "../base/language.ts";
 import type { EventDetail, ItemBody, ItemView, RequestDetail, SearchResult, Summary } from "../inspect/views.ts";
 import type { Memory } from "../memory/records.ts";
@@ -8,7 +9,6 @@ import type { SessionRow } from "../reports/session-list.ts";
 import type { MemoryQuery, SessionListQuery, SessionQuery } from "./queries.ts";
 
 export type Query = SessionQuery | SessionListQuery | MemoryQuery;
-export type View = Query["view"];
 
 export interface Answers {
   /** Null when nothing has changed since `known`. */
@@ -17,6 +17,7 @@ export interface Answers {
   item: ShownItem;
   event: EventDetail;
   search: SearchResult;
+  findings: Advice;
   sessions: SessionList;
   memories: MemoryList;
   memory: { history: Memory[]; sources: CitedSource[] };
@@ -90,7 +91,8 @@ export interface PackedConversation {
 }
 
 export interface Snapshot {
-  hasBodies: boolean;
+  /** It quotes commands and files, so a snapshot with no text has none. */
+  advice: Advice | null;
   main: PackedConversation;
   subagents: Record<string, PackedConversation>;
 }

@@ -19,6 +19,7 @@ export const sessionQuery = z.discriminatedUnion("view", [
   about.extend({ view: z.literal("summary"), known: known.optional() }),
   about.extend({ view: z.literal("request"), step, since: step.optional() }),
   about.extend({ view: z.literal("item"), id: z.int() }),
+  about.extend({ view: z.literal("findings") }),
   about.extend({ view: z.literal("event"), id: z.int() }),
   about.extend({ view: z.literal("search"), text: z.string(), step: step.optional() }),
 ]);

@@ -10,6 +10,7 @@ import { summarise } from "../inspect/summary.ts";
 import { savingsBy } from "../originals/stats.ts";
 import type { Session } from "../reports/session.ts";
 import type { Workspace } from "../workspace/workspace.ts";
+import { adviceOn } from "./advice.ts";
 import type { Answers, SessionUpdate, ShownItem } from "./protocol.ts";
 import type { SessionQuery } from "./queries.ts";
 
@@ -19,22 +20,27 @@ const LONGEST_TEXT_CHARACTERS = 200_000;
 /** A session counts its revisions afresh each time it is opened, so a page must be able to tell two openings apart. */
 const openings = new WeakMap<Session, string>();
 
-export function answerAbout(
-  workspace: Workspace,
-  session: Session,
-  query: SessionQuery,
-): Answers[SessionQuery["view"]] {
-  // The page's language is its host's, which need not be this process's. Nothing else runs before it is put back.
-  const ownLanguage = currentLanguage();
-  chooseLanguage(query.language ?? ownLanguage);
-  try {
-    return answer(workspace, session, query);
-  } finally {
-    chooseLanguage(ownLanguage);
-  }
+type SessionAnswer = Answers[SessionQuery["view"]];
+
+let lastInLine: Promise<unknown> = Promise.resolve();
+
+/** One at a time, because each is worded in its page's language, and a process has one language at a time. */
+export function answerAbout(workspace: Workspace, session: Session, query: SessionQuery): Promise<SessionAnswer> {
+  const answering = lastInLine.then(async () => {
+    const ownLanguage = currentLanguage();
+    chooseLanguage(query.language ?? ownLanguage);
+    try {
+      return await answer(workspace, session, query);
+    } finally {
+      chooseLanguage(ownLanguage);
+    }
+  });
+  lastInLine = Promise.allSettled([answering]).then(() => undefined);
+  return answering;
 }
 
-function answer(workspace: Workspace, session: Session, query: SessionQuery): Answers[SessionQuery["view"]] {
+function answer(workspace: Workspace, session: Session, query: SessionQuery): SessionAnswer | Promise<SessionAnswer> {
+  if (query.view === "findings") return adviceOn(workspace, session);
   if (query.view === "summary") return updateSince(workspace, session, query);
   const analysis = session.analysis(query.agent);
   switch (query.view) {

@@ -1,4 +1,5 @@
 // A session as one page to share: everything that the panel could ask, answered in advance.
+import { advise } from "../advice/advise.ts";
 import { currentLanguage } from "../base/language.ts";
 import { type Analysis, everySubagent } from "../inspect/analysis.ts";
 import { contentsOf, UNEXPLAINED_ID } from "../inspect/contents.ts";
@@ -14,15 +15,20 @@ import { sessionUpdate, shownItem } from "./session-answers.ts";
 /** Listing a request's items takes a pass over the session's, so only the newest requests have theirs listed. */
 const MOST_LISTED_REQUESTS = 2000;
 
-export function snapshotPage(workspace: Workspace, session: Session, hasBodies: boolean): string {
-  const pack = (agent?: string): PackedConversation => {
-    const original = session.analysis(agent);
-    const analysis = { ...original, timeline: redacted(original.timeline, hasBodies) };
-    return { update: sessionUpdate(workspace, session, analysis), ...packContents(analysis) };
-  };
-  const agents = everySubagent(session.analysis().timeline);
-  const subagents = Object.fromEntries(agents.map(({ id }) => [id, pack(id)]));
-  return panelPage({ door: "file", language: currentLanguage(), snapshot: { hasBodies, main: pack(), subagents } });
+export async function snapshotPage(workspace: Workspace, session: Session, hasBodies: boolean): Promise<string> {
+  const original = session.analysis();
+  const main = { ...original, timeline: redacted(original.timeline, hasBodies) };
+  const pack = (analysis: Analysis): PackedConversation => ({
+    update: sessionUpdate(workspace, session, analysis),
+    ...packContents(analysis),
+  });
+  const subagents = everySubagent(main.timeline).map(({ id, timeline }) => [
+    id,
+    pack({ ...session.analysis(id), timeline }),
+  ]);
+  const advice = hasBodies ? await advise(workspace, [{ ref: session.ref, analysis: () => main }]) : null;
+  const snapshot = { advice, main: pack(main), subagents: Object.fromEntries(subagents) };
+  return panelPage({ door: "file", language: currentLanguage(), snapshot });
 }
 
 function packContents(analysis: Analysis): Omit<PackedConversation, "update"> {

@@ -63,7 +63,7 @@ export async function inspect(workspace: Workspace, name: string | undefined, op
   const session = await (options.example ? openExample(workspace) : openSession(workspace, name, options));
   try {
     if (options.html !== undefined) {
-      return (await import("../panel/share.ts")).shareAsHtml(workspace, session, options.html, options.bodies);
+      return await (await import("../panel/share.ts")).shareAsHtml(workspace, session, options.html, options.bodies);
     }
     const { ref } = session;
     const analysis = session.analysis(options.agent);

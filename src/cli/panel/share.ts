@@ -8,7 +8,12 @@ import type { Workspace } from "../../workspace/workspace.ts";
 import { print, warn } from "../command.ts";
 
 /** `inspect --html`. */
-export function shareAsHtml(workspace: Workspace, session: Session, file: string, hasBodies: boolean): void {
+export async function shareAsHtml(
+  workspace: Workspace,
+  session: Session,
+  file: string,
+  hasBodies: boolean,
+): Promise<void> {
   // `inspect --html session.jsonl` reads like a request to show that file, and must not overwrite it.
   if (!/\.html?$/i.test(file)) {
     throw usageError(
@@ -20,7 +25,7 @@ export function shareAsHtml(workspace: Workspace, session: Session, file: string
     );
   }
   const path = resolveUserPath(file, workspace.cwd, workspace.env);
-  const page = snapshotPage(workspace, session, hasBodies);
+  const page = await snapshotPage(workspace, session, hasBodies);
   try {
     writeFileSync(path, page);
   } catch (cause) {

@@ -1,0 +1,166 @@
+// What wasted tokens, each finding with the calls that show it.
+import type { JSX } from "preact";
+import type { Advice, CheckRun, Evidence, Finding, Place } from "../../src/advice/views.ts";
+import { mark, share, tokens, usd } from "../format.ts";
+import { counted, tr } from "../language.ts";
+import { Icon } from "../parts/icon.tsx";
+import { inlineMarkdown } from "../parts/markdown.tsx";
+import { Paged } from "../parts/paged.tsx";
+import { Empty } from "../parts/states.tsx";
+import { type Pending, useSessionAnswer } from "../state/answer.ts";
+import { usePanel, useUpdate } from "../state/panel.ts";
+import { NOTHING_CHOSEN, type Selection } from "../state/selection.ts";
+
+const FINDING_ROWS = 10;
+/** The checks read every large result, so they wait until the rest of the page has been answered. */
+const ADVICE_DELAY_MS = 300;
+
+/** Asked again each time the session has grown by about a tenth. */
+export function useAdvice(): Pending<Advice> {
+  const { steps } = useUpdate().summary;
+  const version = Math.floor(Math.log(steps) / Math.log(1.1));
+  return useSessionAnswer(steps > 0 ? { view: "findings" } : undefined, { version, delayMs: ADVICE_DELAY_MS });
+}
+
+function selectionAt({ agent, step, item }: Place): Selection {
+  return { ...NOTHING_CHOSEN, agent: agent ?? undefined, step, item: item ?? undefined };
+}
+
+export function TopFinding({ advice }: { advice: Advice | undefined }): JSX.Element | null {
+  const { selection, select } = usePanel();
+  const top = advice?.findings[0];
+  if (!top || selection.agent) return null;
+  const show = (): void => {
+    select({ tab: "findings", finding: top.id });
+    document.getElementById("browser")?.scrollIntoView({ block: "nearest" });
+  };
+  return (
+    <div class="top-finding">
+      <b class="delta more">
+        {tr(`${tokens(top.tokens, "estimated")} tokens`, `${tokens(top.tokens, "estimated")} token`)}
+      </b>
+      <p>
+        <b>{top.culprit}</b> <span class="note">{inlineMarkdown(top.title)}</span>
+      </p>
+      <button type="button" class="link" onClick={show}>
+        {counted(advice.findings.length, "finding", "条发现")} →
+      </button>
+    </div>
+  );
+}
+
+export function Findings({ findings, notes, freshStart, checks, inputTokens }: Advice): JSX.Element {
+  const { selection, select } = usePanel();
+  const link = (place: Place | null | undefined): JSX.Element | undefined =>
+    place ? (
+      <button type="button" class="link" onClick={() => select(selectionAt(place))}>
+        {mark(place)}
+      </button>
+    ) : undefined;
+  return (
+    <>
+      {findings.length === 0 && <Empty>{tr("No waste was found.", "没有发现浪费。")}</Empty>}
+      <Paged rows={findings} size={FINDING_ROWS} wanted={findings.findIndex(({ id }) => id === selection.finding)}>
+        {(finding) => <FindingRow key={finding.id} finding={finding} inputTokens={inputTokens} />}
+      </Paged>
+      <div class="remarks">
+        {freshStart && (
+          <p>
+            {tr(
+              `Apart from these, starting afresh from a handoff would have saved ${tokens(freshStart.savedTokens, "estimated")} tokens, first at `,
+              `此外，通过交接重新开始本可节省 ${tokens(freshStart.savedTokens, "estimated")} token，首个时机：`,
+            )}
+            {link(freshStart.starts[0])}
+          </p>
+        )}
+        {notes.map(({ text, place }) => (
+          <p key={text}>
+            {inlineMarkdown(text)} {link(place)}
+          </p>
+        ))}
+        <Checks checks={checks} status="clean" heading={tr("Checked, and clean: ", "已检查，没有问题：")} />
+        <Checks checks={checks} status="noData" heading={tr("Not checked, for lack of data: ", "缺少数据，未检查：")} />
+      </div>
+    </>
+  );
+}
+
+function Checks({
+  checks,
+  status,
+  heading,
+}: {
+  checks: CheckRun[];
+  status: CheckRun["status"];
+  heading: string;
+}): JSX.Element | null {
+  const names = checks.filter((check) => check.status === status).map(({ name }) => name);
+  return names.length === 0 ? null : <p class="note">{heading + names.join(tr(", ", "、"))}</p>;
+}
+
+function FindingRow({ finding, inputTokens }: { finding: Finding; inputTokens: number }): JSX.Element {
+  const { selection, select } = usePanel();
+  const { session } = useUpdate();
+  const { id, culprit, title, remedy, state, evidence, evidenceCount, costUsd, requests } = finding;
+  const isOpen = selection.finding === id;
+  return (
+    <div class="finding">
+      <button
+        type="button"
+        class="row fold"
+        aria-expanded={isOpen}
+        onClick={() => select({ finding: isOpen ? undefined : id })}
+      >
+        <Icon name="next" />
+        <span class="caption" title={culprit}>
+          <b>{culprit}</b>
+        </span>
+        <span class="figure delta more">{tokens(finding.tokens, "estimated")}</span>
+        <span class="second-line">{inlineMarkdown(title)}</span>
+      </button>
+      {isOpen && (
+        <div class="unfolded">
+          <p class="facts">
+            <span>
+              {tr(
+                `${share(finding.tokens, inputTokens)} of all input`,
+                `占全部输入的 ${share(finding.tokens, inputTokens)}`,
+              )}
+            </span>
+            <span>{counted(requests, "request", "次请求")}</span>
+            {costUsd !== null && <span>{usd(costUsd)}</span>}
+            {state === "applied" && <span>{tr("remedy applied", "已应用")}</span>}
+          </p>
+          <p class="remedy">{inlineMarkdown(remedy)}</p>
+          {state === "ready" && (
+            <pre>
+              ctxkit advise {session} --apply {id}
+            </pre>
+          )}
+          {evidence.map((each) => (
+            <EvidenceRow key={[each.agent, each.step, each.item].join()} evidence={each} />
+          ))}
+          {evidenceCount > evidence.length && (
+            <p class="note">
+              {tr(`and ${evidenceCount - evidence.length} smaller`, `另有 ${evidenceCount - evidence.length} 条较小的`)}
+            </p>
+          )}
+        </div>
+      )}
+    </div>
+  );
+}
+
+function EvidenceRow({ evidence }: { evidence: Evidence }): JSX.Element {
+  const { selection, select } = usePanel();
+  const isOpen = selection.item === evidence.item && (selection.agent ?? null) === evidence.agent;
+  return (
+    <button type="button" class="row" aria-current={isOpen} onClick={() => select(selectionAt(evidence))}>
+      <span class="caption">{evidence.label}</span>
+      <span class="mark">{mark(evidence)}</span>
+      <span class="figure">
+        {tokens(evidence.tokens, "estimated")} × {evidence.requests}
+      </span>
+    </button>
+  );
+}

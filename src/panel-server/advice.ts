@@ -1,0 +1,16 @@
+import type { Advice } from "../advice/views.ts";
+import { currentLanguage } from "../base/language.ts";
+import type { Session } from "../reports/session.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+
+/** Advice reads bodies and tries the compressor, so the latest is kept until the session grows. */
+const latest = new WeakMap<Session, { version: string; advice: Advice }>();
+
+export async function adviceOn(workspace: Workspace, session: Session): Promise<Advice> {
+  const version = `${session.revision} ${currentLanguage()}`;
+  const known = latest.get(session);
+  if (known?.version === version) return known.advice;
+  const advice = await (await import("../advice/advise.ts")).advise(workspace, [session]);
+  latest.set(session, { version, advice });
+  return advice;
+}

@@ -1,0 +1,97 @@
+// Chromium, and the panel's doors opened in it. Plain JavaScript, so that the benchmark and the screenshots can use it.
+import { once } from "node:events";
+import { join } from "node:path";
+import { createInterface } from "node:readline";
+import { chromium } from "playwright-core";
+import { build } from "rolldown";
+import { connectMcp } from "../support/mcp.mjs";
+import { findProgram } from "../support/needs.mjs";
+import { checkout, onCleanUp } from "../support/user.mjs";
+
+export const chromiumPath = ["chromium", "chromium-browser", "google-chrome"].map(findProgram).find(Boolean);
+export const APPS = { extensions: { "io.modelcontextprotocol/ui": { mimeTypes: ["text/html;profile=mcp-app"] } } };
+
+const OFFLINE = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"];
+
+export async function launchChromium() {
+  const browser = await chromium.launch({ executablePath: chromiumPath, args: [...OFFLINE, "--disable-gpu"] });
+  onCleanUp(() => browser.close());
+  return browser;
+}
+
+/** Starts `ctxkit ui`: `{ url, server }`. */
+export async function startUi(user, args = [], options = {}) {
+  const server = user.start(["ui", "--no-open", ...args], options);
+  const [url] = await once(createInterface(server.stdout), "line");
+  return { url, server };
+}
+
+export const zcodeMeta = (session) => ({ "com.zcode/request-context": { session_id: session, runtime_scope: "main" } });
+
+let hostScript;
+
+/**
+ * Makes `page` a host: the official bridge, in front of the real server, with the panel in a sandboxed frame.
+ * `meta` is the identity that the host adds to each call. `intercept` may answer in the server's place.
+ */
+export async function openAsApp(page, user, { meta, mcp, hostContext = {}, intercept }) {
+  const { client } = mcp ?? (await connectMcp(user, { clientOptions: { capabilities: APPS } }));
+  const { contents } = await client.readResource({ uri: "ui://ctxkit/panel.html" });
+  hostScript ??= build({
+    input: join(checkout, "test/panel/app-host.mjs"),
+    platform: "browser",
+    write: false,
+    output: { format: "iife", name: "appHost", codeSplitting: false },
+  });
+  await page.exposeFunction(
+    "callTool",
+    async (call) => (await intercept?.(call)) ?? client.callTool({ ...call, _meta: meta }),
+  );
+  await page.addScriptTag({ content: (await hostScript).output[0].code });
+  await page.evaluate(([html, context]) => window.appHost.show(html, context), [contents[0].text, hostContext]);
+  return page.frames()[1];
+}
+
+/**
+ * For a page whose clock is paused. The function returned waits until the panel has planned its next poll, moves the
+ * clock on to it, and gives the delay.
+ */
+export async function watchPolls(frame) {
+  await frame.evaluate(() => {
+    const [set, clear] = [setTimeout, clearTimeout];
+    const planned = [];
+    let announce;
+    // The panel plans a poll straight after it cancels the 5 s timer that would call the last one slow.
+    const slowTimers = new Set();
+    let isPlanning = false;
+    window.clearTimeout = (timer) => {
+      isPlanning = slowTimers.delete(timer);
+      queueMicrotask(() => {
+        isPlanning = false;
+      });
+      clear(timer);
+    };
+    window.setTimeout = (work, ms) => {
+      const timer = set(work, ms);
+      if (isPlanning) {
+        planned.push(ms);
+        announce?.();
+      } else if (ms === 5000) slowTimers.add(timer);
+      isPlanning = false;
+      return timer;
+    };
+    window.plannedPoll = async () => {
+      if (planned.length === 0)
+        await new Promise((resolve) => {
+          announce = resolve;
+        });
+      return planned.shift();
+    };
+  });
+  await frame.page().clock.runFor(3000);
+  return async () => {
+    const delayMs = await frame.evaluate(() => window.plannedPoll());
+    await frame.page().clock.runFor(delayMs);
+    return delayMs;
+  };
+}
