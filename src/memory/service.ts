@@ -99,6 +99,8 @@ export interface BriefRequest {
   /** Its line of handoffs is named first. */
   branch?: string | undefined;
   afterCompaction?: boolean;
+  /** What stands before the brief in the same reply, goal included. The two share one limit, and say nothing twice. */
+  preceding?: string | undefined;
 }
 
 export interface ContextItem {

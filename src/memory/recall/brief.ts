@@ -64,8 +64,10 @@ async function addHandoffs(
 export async function briefSession(context: MemoryContext, request: At & BriefRequest): Promise<PreparedContext> {
   const { session } = request.place;
   const scope = await resolveScope(context, request.place);
-  const frame = new Frame(Math.min(context.settings.startBytes, MAX_CONTEXT_BYTES));
-  if (request.afterCompaction && session) await addGoal(context, frame, scope.id, session);
+  const { preceding = "" } = request;
+  const roomBytes = MAX_CONTEXT_BYTES - (preceding ? Buffer.byteLength(`${preceding}\n\n`) : 0);
+  const frame = new Frame(Math.min(context.settings.startBytes, roomBytes));
+  if (request.afterCompaction && session && !preceding) await addGoal(context, frame, scope.id, session);
   await addHandoffs(context, frame, scope.id, request);
 
   const filter = { activeOnly: true, newest: true, limit: MOST_MEMORIES_WEIGHED };
@@ -82,7 +84,7 @@ export async function briefSession(context: MemoryContext, request: At & BriefRe
       continue;
     }
     bytesLeft -= lineBytes(line);
-    if (!holds(memory)) frame.add(MEMORIES_HEADING, line, memoryItem(memory));
+    if (!holds(memory) && !preceding.includes(memory.text)) frame.add(MEMORIES_HEADING, line, memoryItem(memory));
   }
   if (omitted.length > 0) frame.add(MEMORIES_HEADING, MORE_NOTE);
   return { scopeId: scope.id, context: frame.render(), items: frame.items, omitted };

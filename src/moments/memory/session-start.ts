@@ -5,10 +5,10 @@ import { catchUp } from "./catch-up.ts";
 import { Visit } from "./visit.ts";
 
 export async function onSessionStart(
-  moment: MomentOf<"sessionStart">,
+  moment: MomentOf<"sessionStart"> & { earlier: Reaction },
   workspace: Workspace,
 ): Promise<Reaction | undefined> {
-  const { source } = moment;
+  const { source, earlier } = moment;
   const visit = new Visit(moment, workspace);
   const { memory, place, state, trace } = visit;
   if (source === "compact" || source === "clear")
@@ -16,7 +16,8 @@ export async function onSessionStart(
   await catchUp(visit);
   await visit.stage("recall", async () => {
     const branch = currentBranch(workspace.project);
-    const brief = await memory.brief({ place, held: state.held, branch, afterCompaction: source === "compact" });
+    const afterCompaction = source === "compact";
+    const brief = await memory.brief({ place, held: state.held, branch, afterCompaction, preceding: earlier.context });
     // A fork has a new id and its parent's context, standing facts included: they are noted as held, and not sent.
     visit.inject(source === "fork" ? { ...brief, context: "" } : brief);
   });
