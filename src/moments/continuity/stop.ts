@@ -1,0 +1,37 @@
+// Runs at the end of every turn, so it decides from a file's size whether the session is worth reading.
+import { statSync } from "node:fs";
+import { asNumber, asObject, tryParseJson } from "../../base/json.ts";
+import type { Moment, Reaction } from "../../hosts/moment.ts";
+import type { Workspace } from "../../workspace/workspace.ts";
+import { noteSession } from "./last-session.ts";
+
+/** The record is read again only after growing by this factor, so all readings together cost 11 times the last. */
+const GROWTH_BETWEEN_LOOKS = 1.1;
+/** Even compressed, a record takes a byte for every two tokens of context. */
+const LEAST_BYTES_PER_TOKEN = 0.5;
+const MAX_RECORD_BYTES = 64 * 1024 * 1024;
+
+/** Where the host names no file, the count of turns stands in for its size. */
+function sizeOf({ transcriptPath }: Moment["caller"], turns: number, leastTokens: number): number {
+  if (!transcriptPath) return turns;
+  const bytes = statSync(transcriptPath, { throwIfNoEntry: false })?.size ?? 0;
+  return bytes >= leastTokens * LEAST_BYTES_PER_TOKEN && bytes <= MAX_RECORD_BYTES ? bytes : 0;
+}
+
+export async function onStop(caller: Moment["caller"], workspace: Workspace): Promise<Reaction | undefined> {
+  const { marks, config } = workspace;
+  const { freshStartTokens } = config.continuity;
+  if (caller.isSubagent || !caller.sessionId) return undefined;
+  noteSession(caller, workspace);
+  const toldKey = ["fresh-told", caller.host, caller.sessionId];
+  if (freshStartTokens === 0 || marks.get(toldKey) !== undefined) return undefined;
+
+  const key = ["fresh-looked", caller.host, caller.sessionId];
+  const last = asObject(tryParseJson(marks.get(key) ?? ""));
+  const [turns, lookedAt] = [(asNumber(last.turns) ?? 0) + 1, asNumber(last.lookedAt) ?? 0];
+  const size = sizeOf(caller, turns, freshStartTokens);
+  const isDue = size > lookedAt * GROWTH_BETWEEN_LOOKS;
+  marks.set(key, JSON.stringify({ turns, lookedAt: isDue ? size : lookedAt }));
+  const notice = isDue && (await (await import("./notice.ts")).freshStartNotice(caller, workspace));
+  return notice && marks.claim(toldKey) ? { notice } : undefined;
+}

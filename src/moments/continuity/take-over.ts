@@ -1,0 +1,10 @@
+import { tr } from "../../base/language.ts";
+import { takeOver } from "../../continuity/fresh-start.ts";
+import type { Caller, Reaction } from "../../hosts/moment.ts";
+import type { Workspace } from "../../workspace/workspace.ts";
+
+export async function onWaitingHandoff(id: string, caller: Caller, workspace: Workspace): Promise<Reaction> {
+  const context = await takeOver(workspace, caller, id);
+  const notice = tr(`ctxkit: this session carries on from handoff ${id}.`, `ctxkit：本会话从交接 ${id} 继续。`);
+  return context ? { context, notice } : {};
+}
