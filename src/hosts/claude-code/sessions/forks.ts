@@ -1,12 +1,14 @@
 // A fork, and a resume in older versions, starts a new file with a copy of the old one's rows, usage included. Many
 // versions rewrite the session id as they copy, so the only sure sign is the same reply in an older file.
 import { basename, dirname, join } from "node:path";
+import { quickHash } from "../../../base/hash.ts";
 import { asObject, asString, type JsonObject } from "../../../base/json.ts";
 import { readBytes, statOf } from "../../sessions/files.ts";
 import { asTime } from "../../sessions/json.ts";
 import { JsonLinesFile, peekStart } from "../../sessions/json-lines.ts";
 import type { CopyTest } from "./conversation.ts";
 import { EXTENSION, transcriptsIn } from "./layout.ts";
+import { piecesOf } from "./pieces.ts";
 
 /** The host names a file by its session's id. One with another name is a user's own copy, and stands alone. */
 const HOST_FILE_NAME = /^[0-9a-f-]{36}\.jsonl$/i;
@@ -37,9 +39,10 @@ export function copiedFromSibling(path: string): CopyTest {
   };
 }
 
-/** Some gateways give the same message id in every session, but only a copy has the same time too. */
+/** Some gateways give the same message id in every session, but only a copy has the same time and text too. */
 function identityOf(row: JsonObject): string {
-  return `${asObject(row.message).id} ${row.timestamp}`;
+  const texts = piecesOf(row).map(({ text }) => text);
+  return `${asObject(row.message).id} ${row.timestamp} ${quickHash(texts.join("\n"))}`;
 }
 
 /** The file that a row says it belongs to. */

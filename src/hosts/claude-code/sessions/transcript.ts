@@ -62,6 +62,7 @@ export class Transcript implements RecordParser {
       return;
     }
     this.timeline.cwd ??= asString(row.cwd);
+    this.timeline.permissionMode = asString(row.permissionMode) ?? this.timeline.permissionMode;
     const nested = nestedRow(row);
     if (nested) this.#agent(String(asObject(row.data).agentId), asString(row.parentToolUseID)).read(nested, line);
     if (row.isSidechain === true && !this.#isAgentFile) this.#agent(this.#agentIdOf(row)).read(row, line);
