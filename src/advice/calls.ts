@@ -95,12 +95,14 @@ export function withinProject(path: string, cwd = ""): string {
   return cwd && file.startsWith(root) ? file.slice(root.length) : file;
 }
 
-/** In the order of their results. A result that the host later pruned is listed once, as it first was. */
+/** In the order of their results. A result that the host later pruned is listed once, as the model first saw it. */
 export function recordedCalls({ timeline, ledger }: Analysis): RecordedCall[] {
+  const answered = new Set<Item>();
   return timeline.items.flatMap((result) => {
     const call = timeline.items[result.callItem ?? -1];
     const index = ledger.staysOf(result)[0]?.from;
-    if (!call || index === undefined || result.replaces !== undefined) return [];
+    if (!call || index === undefined || answered.has(call)) return [];
+    answered.add(call);
     const text = textOf(call) ?? "";
     const tool = toolUseOf(call, text);
     const read = result.failed ? undefined : fileRead(tool);

@@ -117,3 +117,7 @@ export function times(count: number): string {
 export function plural(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? "" : "s"}`;
 }
+
+export function theseSessions(count: number): string {
+  return count === 1 ? "this session" : `these ${count} sessions`;
+}

@@ -4,14 +4,16 @@ import { compress } from "../compress/compress.ts";
 import type { Profile } from "../compress/profiles/schema.ts";
 import { SMALLEST_SHORTENED_BYTES } from "../compress/sizes.ts";
 import type { Config } from "../config/settings.ts";
+import type { ToolUse } from "../hosts/moment.ts";
 import { textOf } from "../inspect/timeline.ts";
 import { meansOf, rewritesIn } from "../moments/shell/means.ts";
-import { noisyCommandsOf } from "../moments/shell/piped-line.ts";
+import { pipedLine } from "../moments/shell/piped-line.ts";
 import { callOf, statusLines, unwrapped } from "../moments/shell/replace.ts";
 import { refOf } from "../originals/ref.ts";
 import { parseCommandLine } from "../shell/parse.ts";
 import { asksForRawOutput } from "../shell/raw.ts";
 import type { RecordedCall } from "./calls.ts";
+import type { Route } from "./views.ts";
 
 /** What hosts put before the output itself. */
 const HEADER =
@@ -28,9 +30,6 @@ export interface Digest {
   savedShare: number;
 }
 
-/** How output gets to the compressor: from a hook after the call, through a rewritten command, or in the proxy. */
-export type Route = "hook" | "rewrite" | "proxy";
-
 /** The call as the compressor is told of it. Undefined for one whose result is never shortened. */
 export function compressorCall({ tool, result }: RecordedCall): Call | undefined {
   const command = tool.kind === "shell" ? tool.command : undefined;
@@ -42,7 +41,7 @@ export function digestOf(recorded: RecordedCall, profiles: readonly Profile[]): 
   const { result } = recorded;
   const call = (result.estimatedTokens ?? 0) < FEWEST_TOKENS || result.images ? undefined : compressorCall(recorded);
   const shown = call && textOf(result);
-  if (!shown || shown.startsWith(PREVIEW)) return undefined;
+  if (!shown || shown.startsWith(PREVIEW) || shown.includes("[ctxkit: ")) return undefined;
   const body = shown.replace(HEADER, "");
   const output = body.slice(0, body.length - (call.kind === "shell" ? statusLines(body).length : 0));
   const original = call.kind === "mcp" ? unwrapped(output) : output;
@@ -52,11 +51,19 @@ export function digestOf(recorded: RecordedCall, profiles: readonly Profile[]): 
   return { original, text, savedShare };
 }
 
+function isRewritable(tool: ToolUse, host: string, config: Config): boolean {
+  // On Windows, Codex runs PowerShell under the name of its usual shell.
+  const isPosix =
+    tool.kind === "shell" && tool.syntax === "posix" && !(host === "codex" && process.platform === "win32");
+  if (!isPosix || !rewritesIn(host, config)) return false;
+  return pipedLine(tool.command, parseCommandLine(tool.command), { home: "", host }) !== undefined;
+}
+
 /** Undefined where the host gives ctxkit no way to this result. A `rewrite` also needs the command to be allowed. */
 export function routeOf({ tool, result }: RecordedCall, host: string, config: Config): Route | undefined {
   const replaces = config.shell.replace ? meansOf(host).replaces : "none";
-  if (replaces === "all" || (replaces === "successes" && !result.failed)) return "hook";
+  // Only a host that runs ctxkit in its own process shows it the results of its search tools.
+  if (replaces === "all" || (replaces === "successes" && !result.failed && tool.kind !== "other")) return "hook";
   if (tool.kind === "mcp") return replaces === "none" ? "proxy" : undefined;
-  const mayRewrite = tool.kind === "shell" && tool.syntax === "posix" && rewritesIn(host, config);
-  return mayRewrite && noisyCommandsOf(parseCommandLine(tool.command)).length > 0 ? "rewrite" : undefined;
+  return isRewritable(tool, host, config) ? "rewrite" : undefined;
 }

@@ -4,12 +4,11 @@ import { loadProfiles } from "../compress/profiles/load.ts";
 import { sumOf } from "../inspect/apportion.ts";
 import type { Stay } from "../inspect/ledger.ts";
 import type { Item } from "../inspect/timeline.ts";
-import { abbreviate } from "../text/cut.ts";
-import { maskSecrets } from "../text/secrets.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { type Culprit, groupsOf, labelOf, type Surcharge, type Survey, type Waste } from "./check.ts";
 import { CHECKS, NOTE_CHECKS } from "./checks/index.ts";
 import { type Conversation, placeAt, projectOf } from "./conversation.ts";
+import { asLabel } from "./label.ts";
 import { type Amount, knownUsd, totalOf } from "./meter.ts";
 import type { Advice, CheckRun, Evidence, Finding, FindingKind, Note } from "./views.ts";
 
@@ -17,7 +16,6 @@ import type { Advice, CheckRun, Evidence, Finding, FindingKind, Note } from "./v
 const SMALLEST_TOKENS = 2000;
 const SMALLEST_SHARE = 0.005;
 const EVIDENCE_ROWS = 20;
-const LABEL_BYTES = 200;
 const ID_DIGITS = 6;
 
 export type Review = Pick<Advice, "findings" | "notes" | "checks">;
@@ -34,13 +32,11 @@ function priced(charge: Culprit | Surcharge): Priced {
   return { charge, stays, ...meter.carrying(charge.item) };
 }
 
-const shown = (captured: string): string => abbreviate(maskSecrets(captured).replace(/\s+/g, " "), LABEL_BYTES);
-
 function evidenceOf({ charge, stays, tokens }: Priced, culprit: string): Evidence {
   const requests = sumOf(stays, ({ from, to }) => to - from);
   const [item, label] = "item" in charge ? [charge.item, labelOf(charge)] : [charge.cause, charge.label || culprit];
   const place = placeAt(charge.conversation, stays[0]?.from ?? 0, item);
-  return { ...place, label: shown(label), tokens: Math.round(tokens / Math.max(1, requests)), requests };
+  return { ...place, label: asLabel(label), tokens: Math.round(tokens / Math.max(1, requests)), requests };
 }
 
 function requestsCarrying(charges: readonly Priced[]): number {
@@ -61,7 +57,7 @@ function findingOf(kind: FindingKind, waste: Waste, { host }: Survey, project: s
     id: `${kind.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`)}-${hash}`,
     kind,
     host,
-    culprit: shown(culprit),
+    culprit: asLabel(culprit),
     title,
     remedy,
     tokens,

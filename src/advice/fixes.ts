@@ -6,6 +6,7 @@ import { tr } from "../base/language.ts";
 import { hostById } from "../hosts/list.ts";
 import type { HostSettings, Site } from "../hosts/settings/host-settings.ts";
 import { type ConfiguredServer, listServers, putBehindProxy } from "../hosts/settings/servers.ts";
+import { meansOf } from "../moments/shell/means.ts";
 import { launcherOf } from "../setup/launcher.ts";
 import { profileFor } from "./profiles.ts";
 import type { Fix } from "./views.ts";
@@ -50,12 +51,21 @@ async function draftProfile(site: Site, fix: ProfileFix): Promise<void> {
   site.draft.write(join(site.home, "profiles", file), (await import("yaml")).stringify(profile));
 }
 
-/** Makes a fix on the site's draft. It throws, with the reason, for a server that is not ours to edit. */
-export async function draftFix(site: Site, host: string, fix: Fix): Promise<void> {
-  if ("source" in fix) await draftProfile(site, fix);
-  else draftServerFix(site, await hostById(host).settings(), fix);
+/** A profile for an MCP tool does nothing unless a hook or the proxy sees that tool's results. */
+function serverPartOf(fix: Fix, host: string): ServerFix | undefined {
+  if (!("source" in fix)) return fix;
+  const isOutOfReach = fix.action === "startProfile" && meansOf(host).replaces === "none";
+  return isOutOfReach && "server" in fix.source ? { action: "proxyServer", server: fix.source.server } : undefined;
 }
 
-export function needsLauncher({ action }: Fix): boolean {
+/** Makes a fix on the site's draft. It throws, with the reason, for a server that is not ours to edit. */
+export async function draftFix(site: Site, host: string, fix: Fix): Promise<void> {
+  const serverFix = serverPartOf(fix, host);
+  if (serverFix) draftServerFix(site, await hostById(host).settings(), serverFix);
+  if ("source" in fix) await draftProfile(site, fix);
+}
+
+export function needsLauncher(fix: Fix, host: string): boolean {
+  const action = serverPartOf(fix, host)?.action;
   return action === "proxyServer" || action === "hideTools";
 }

@@ -124,3 +124,40 @@ export interface Advice {
   outcomes: Outcome[];
   checks: CheckRun[];
 }
+
+/** How output gets to the compressor: from a hook after the call, through a rewritten command, or in the proxy. */
+export type Route = "hook" | "rewrite" | "proxy";
+
+export interface ReplayedResult extends Place {
+  label: string;
+  route: Route;
+  tokens: number;
+  digestTokens: number;
+  requests: number;
+  /** What the agent's next calls used and the digest had dropped. If there is any, a retrieval is charged. */
+  missed: string[];
+}
+
+/** `withCtxkit` is `inputTokens` − `savedTokens` + `retrievalTokens` + `overheadTokens`. */
+export interface Replay {
+  host: string;
+  sessionId: string;
+  /** Subagents included. */
+  requests: number;
+  inputTokens: number;
+  withCtxkit: number;
+  savedTokens: number;
+  retrievalTokens: number;
+  /** ctxkit's definitions and injections. Zero if the session had ctxkit, since `inputTokens` then holds them. */
+  overheadTokens: number;
+  hadCtxkit: boolean;
+  /** Of the input alone. Null if a price is unknown. */
+  costUsd: number | null;
+  costWithCtxkitUsd: number | null;
+  /** Largest saving first. */
+  results: ReplayedResult[];
+  /** A further saving, not counted, if the noisy commands that now need a prompt were allowed. */
+  ifAllowedTokens: number;
+  /** A further saving, not counted, which takes the user's own action. */
+  freshStart: FreshStarts | null;
+}

@@ -29,7 +29,7 @@ export function summarise(analysis: Analysis, fromStep = 1): Summary {
   };
 }
 
-function titleOf({ title, items }: Timeline): string | undefined {
+export function titleOf({ title, items }: Timeline): string | undefined {
   return title ?? items.find((item) => item.category === "user" && item.preview)?.preview;
 }
 

@@ -1,4 +1,7 @@
 // What `ctx_context_report` tells the model. It is paid for on every later request, so it stays near 400 tokens.
+import { CHECKS } from "../advice/checks/index.ts";
+import { conversationsOf } from "../advice/conversation.ts";
+import { review } from "../advice/findings.ts";
 import type { Config } from "../config/settings.ts";
 import type { Caller } from "../hosts/moment.ts";
 import type { Analysis } from "../inspect/analysis.ts";
@@ -14,7 +17,7 @@ import { savingsBy, totalOf } from "../originals/stats.ts";
 import { stripControlCodes } from "../text/control-codes.ts";
 import { abbreviate } from "../text/cut.ts";
 import type { Workspace } from "../workspace/workspace.ts";
-import { openCallingSession } from "./session.ts";
+import { openCallingSession, type Session } from "./session.ts";
 
 const LARGEST_ITEMS = 5;
 const ITEM_BYTES = 80;
@@ -27,7 +30,11 @@ export async function contextReport(workspace: Workspace, caller: Caller): Promi
   const session = await openCallingSession(workspace, caller);
   try {
     const analysis = session.analysis();
-    return [...contextLines(analysis, workspace.config), ...savingsLines(workspace, session.ref.sessionId)].join("\n");
+    return [
+      ...contextLines(analysis, workspace.config),
+      ...(await wasteLines(workspace, session)),
+      ...savingsLines(workspace, session.ref.sessionId),
+    ].join("\n");
   } finally {
     session.close();
   }
@@ -70,9 +77,12 @@ function parts({ request: { categories, inputTokens }, items }: RequestDetail): 
     .join(", ");
 }
 
+function quoted(captured: string): string {
+  return JSON.stringify(abbreviate(stripControlCodes(captured), ITEM_BYTES));
+}
+
 function itemLine(item: ItemView): string {
-  const name = JSON.stringify(abbreviate(stripControlCodes(describeItem(item)), ITEM_BYTES));
-  return `- ${formatTokens(item.tokens, item.basis)} ${item.category} ${name}`;
+  return `- ${formatTokens(item.tokens, item.basis)} ${item.category} ${quoted(describeItem(item))}`;
 }
 
 function adviceLines(analysis: Analysis, request: RequestView, config: Config): string[] {
@@ -98,6 +108,15 @@ function adviceLines(analysis: Analysis, request: RequestView, config: Config): 
     advice.push(`MCP servers never called take ${size}: ${names.join(", ")}.`);
   }
   return [advice.join(" ")];
+}
+
+async function wasteLines(workspace: Workspace, session: Session): Promise<string[]> {
+  const [top] = (await review(workspace, conversationsOf(session))).findings;
+  if (!top) return [];
+  // A cache break's culprit is worded in the user's language, and this text must not vary with that.
+  const culprit = top.kind === "cacheBreak" ? "" : ` ${quoted(top.culprit)}`;
+  const size = `${formatTokens(top.tokens, "estimated")} tokens over ${top.requests} requests`;
+  return [`Top waste: ${top.kind}${culprit}, ${size}. ${CHECKS.find(({ kind }) => kind === top.kind)?.hint}`];
 }
 
 function savingsLines(workspace: Workspace, sessionId: string): string[] {

@@ -1,4 +1,5 @@
 import { builtFile } from "../base/build.ts";
+import { CtxkitError } from "../base/errors.ts";
 import { tr } from "../base/language.ts";
 import type { Caller } from "../hosts/moment.ts";
 import type { OpenSession, SessionRef } from "../hosts/sessions/reader.ts";
@@ -88,4 +89,22 @@ export async function openFirstWithRequests(candidates: readonly FoundSession[])
     session.close();
   }
   return candidates[0] && Session.open(candidates[0]);
+}
+
+/** This project's newest sessions that have a request; with none here, what `openSession` would pick. */
+export async function openRecentSessions(workspace: Workspace, scope: SessionScope, count: number): Promise<Session[]> {
+  const here = (await listSessions(workspace, scope)).sessions.filter(({ isHere }) => isHere);
+  const sessions: Session[] = [];
+  for (const candidate of here.slice(0, count + MOST_EMPTY_SESSIONS)) {
+    if (sessions.length === count) break;
+    const session = await Session.open(candidate).catch(unlessUnreadable);
+    if (session?.analysis().timeline.requests.length) sessions.push(session);
+    else session?.close();
+  }
+  return sessions.length > 0 ? sessions : [await openSession(workspace, undefined, scope)];
+}
+
+/** One unreadable record must not hide the others. `inspect` says what is wrong with it. */
+function unlessUnreadable(error: unknown): undefined {
+  if (!(error instanceof CtxkitError)) throw error;
 }

@@ -14,7 +14,7 @@ describe("bare ctxkit", () => {
     const report = user.out([]);
     expect(report).toContain(join(user.home, ".claude", "projects"));
     expect(report).toMatch(
-      /Other projects have 1[\s\S]*EXAMPLE[\s\S]*of 200k tokens[\s\S]*Trend[\s\S]*Largest items[\s\S]*✂/,
+      /Other projects have 1[\s\S]*EXAMPLE[\s\S]*of 200k tokens[\s\S]*Largest wastes[\s\S]*\n3\. [\s\S]*would have saved[\s\S]*ctxkit setup\n/,
     );
     expect(existsSync(user.dataFolder)).toBe(false);
   });

@@ -39,7 +39,9 @@ test("gives the caller's total, parts, largest items, advice and savings in abou
   const { text } = await report("t1");
   expect(text).toContain(`T1 S9: ${(heavy.sent.at(-1).inputTokens / 1000).toFixed(1)}k tokens, 19% of 200k`);
   expect(text).toMatch(/: toolResults 36k.*\nLargest:\n- 8k toolResults "Read 很长/);
-  expect(text).toMatch(/Past 30k.*ctx_execute.*never called.*design\.\nctxkit kept out ≈10k tokens/);
+  expect(text).toMatch(
+    /Past 30k.*ctx_execute.*never called.*design\.\nTop waste: bigRead "很长.*over 4 requests.*\nctxkit kept out ≈10k tokens/,
+  );
   expect(encode(text).length).toBeLessThan(420);
 });
 

@@ -69,7 +69,7 @@ function missAt(
   const tokens = Math.round(missedTokens * Math.max(0, 1 - claimedShare));
   const { cached, uncached } = meter.pricesAt(index);
   const changed = timeline.items[item ?? -1];
-  const label = changed?.category === "toolDefinitions" ? (serverOf(changed.label) ?? changed.label) : "";
+  const label = cause === "toolsChanged" && changed ? (serverOf(changed.label) ?? changed.label) : "";
   const stay = { from: index, to: index + 1 };
   return {
     conversation,
@@ -83,6 +83,11 @@ function missAt(
   };
 }
 
+/** Loading a deferred tool when it is needed is the cheaper course. */
+function wasAvoidable({ reason, cause, conversation }: Miss): boolean {
+  return reason !== "toolsChanged" || !conversation.timeline.deferredTools.has(cause?.label ?? "");
+}
+
 export const cacheBreak: Check = {
   kind: "cacheBreak",
   name: () => tr("cache breaks", "缓存失效"),
@@ -93,7 +98,7 @@ export const cacheBreak: Check = {
     const misses = survey.conversations.flatMap((conversation) =>
       [...cacheBreaks(conversation)].map(([index, miss]) => missAt(conversation, index, miss, survey)),
     );
-    return groupsOf(misses, ({ reason }) => reason).flatMap(([key, charges]) => {
+    return groupsOf(misses.filter(wasAvoidable), ({ reason }) => reason).flatMap(([key, charges]) => {
       const words = CAUSES[key as CacheBreakCause];
       if (!words) return [];
       const names = [...new Set(charges.map(({ label }) => label).filter(Boolean))].join(", ");

@@ -1,5 +1,5 @@
 import { tr } from "../../base/language.ts";
-import { type Check, plural, type Waste } from "../check.ts";
+import { type Check, plural, theseSessions, type Waste } from "../check.ts";
 import { OWN_NAME } from "../own.ts";
 import { knowsToolUsage, usageByServer } from "../tool-usage.ts";
 
@@ -24,9 +24,9 @@ export const idleServer: Check = {
       if (server === undefined || wasCalled) return [];
       const sessions = survey.sessions.length;
       const title = tr(
-        `An MCP server with ${plural(toolCount, "tool")}, never called in ${plural(sessions, "session")}.`,
-        `该 MCP 服务器有 ${toolCount} 个工具，在 ${sessions} 个会话中从未被调用。`,
+        `A server with ${plural(toolCount, "tool")}, never called in ${theseSessions(sessions)}.`,
+        `该服务器有 ${toolCount} 个工具，在 ${sessions} 个会话中从未被调用。`,
       );
-      return { culprit: server, title, charges: idle, avoidableShare: 1, ...remedyFor(server) };
+      return { culprit: `MCP: ${server}`, title, charges: idle, avoidableShare: 1, ...remedyFor(server) };
     }),
 };

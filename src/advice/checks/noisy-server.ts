@@ -8,6 +8,11 @@ export const noisyServer: Check = {
   hint: "Ask this tool for fewer rows or fields.",
   find: (survey) =>
     groupsOf(largeResults(survey), ({ tool }) => (tool.kind === "mcp" ? `${tool.server}/${tool.tool}` : undefined)).map(
-      ([culprit, charges]) => ({ culprit, title: describeBulk(charges), charges, ...remedyForBulk(charges, survey) }),
+      ([name, charges]) => ({
+        culprit: `MCP: ${name}`,
+        title: describeBulk(charges),
+        charges,
+        ...remedyForBulk(charges, survey),
+      }),
     ),
 };

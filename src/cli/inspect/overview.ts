@@ -1,11 +1,24 @@
-// Bare `ctxkit`.
+// Bare `ctxkit`: what fills the session, what it wasted, what ctxkit would have saved, and how to set it up.
+import { conversationsOf } from "../../advice/conversation.ts";
+import { review } from "../../advice/findings.ts";
+import { replay } from "../../advice/replay/replay.ts";
+import type { Finding, Replay } from "../../advice/views.ts";
 import { tr } from "../../base/language.ts";
+import { hostById } from "../../hosts/list.ts";
+import { requestDetail } from "../../inspect/request-detail.ts";
+import { titleOf } from "../../inspect/summary.ts";
 import { type Listing, listSessions, whereItLooked } from "../../reports/find-session.ts";
-import { openExample, openFirstWithRequests } from "../../reports/session.ts";
+import { openExample, openFirstWithRequests, type Session } from "../../reports/session.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
+import { footprintOf } from "../advice/footprint.ts";
+import { renderFinding } from "../advice/render-advice.ts";
+import { describeFreshStarts, describeVerdict, warnOfNotices } from "../advice/words.ts";
 import { print, warn } from "../command.ts";
+import { renderComposition } from "./composition.ts";
 import { renderReport } from "./report.ts";
 import { joinBlocks, Screen } from "./screen.ts";
+
+const LARGEST_WASTES = 3;
 
 export async function overview(workspace: Workspace): Promise<void> {
   const screen = new Screen(workspace.env);
@@ -14,11 +27,50 @@ export async function overview(workspace: Workspace): Promise<void> {
   const own = await openFirstWithRequests(listing.sessions.filter((session) => session.isHere));
   const session = own ?? (await openExample(workspace));
   try {
-    const report = renderReport(screen, session.ref, session.analysis());
-    print(joinBlocks([...(own ? [] : exampleIntroduction(screen, listing)), [report], nextSteps(screen, !own)]));
+    print(
+      joinBlocks([
+        ...(own ? [] : exampleIntroduction(screen, listing)),
+        ...(await pitch(workspace, screen, session, !own)),
+      ]),
+    );
   } finally {
     session.close();
   }
+}
+
+async function pitch(workspace: Workspace, screen: Screen, session: Session, isExample: boolean): Promise<string[][]> {
+  const analysis = session.analysis();
+  const { requests } = analysis.timeline;
+  if (requests.length === 0)
+    return [[renderReport(screen, session.ref, analysis)], nextSteps(screen, undefined, false)];
+  warnOfNotices([session]);
+  const { findings } = await review(workspace, conversationsOf(session));
+  const replayed = await replay(workspace, session, footprintOf(workspace.config));
+  const facts = [hostById(session.ref.host).name, requests.at(-1)?.model, session.ref.sessionId];
+  return [
+    [
+      screen.bold(screen.line(titleOf(analysis.timeline) ?? tr("Untitled session", "未命名会话"))),
+      screen.dim(screen.line(facts.join(" · "))),
+    ],
+    renderComposition(screen, requestDetail(analysis, requests.length)),
+    wastes(screen, findings, replayed.inputTokens),
+    [
+      ...screen.wrap(describeVerdict(replayed)).map((line) => screen.bold(line)),
+      ...(replayed.freshStart ? screen.wrap(describeFreshStarts(replayed.freshStart, replayed.inputTokens)) : []),
+    ],
+    nextSteps(screen, replayed, isExample),
+  ];
+}
+
+function wastes(screen: Screen, findings: readonly Finding[], inputTokens: number): string[] {
+  if (findings.length === 0) return screen.wrap(tr("No waste found in this session.", "该会话没有发现浪费。"));
+  return [
+    screen.heading(
+      tr("Largest wastes", "最大的浪费"),
+      tr("tokens × the requests that carried them", "token 数 × 携带它们的请求数"),
+    ),
+    ...findings.slice(0, LARGEST_WASTES).flatMap((finding, at) => renderFinding(screen, finding, at + 1, inputTokens)),
+  ];
 }
 
 function exampleIntroduction(screen: Screen, { sessions, folders }: Listing): string[][] {
@@ -36,9 +88,12 @@ function exampleIntroduction(screen: Screen, { sessions, folders }: Listing): st
   ];
 }
 
-function nextSteps(screen: Screen, isExample: boolean): string[] {
-  const inspect = isExample ? "ctxkit inspect --example --tools" : "ctxkit inspect --help";
-  return screen
-    .wrap(`${tr("Next:", "下一步：")} ${inspect} · ctxkit sessions · ctxkit --help`)
-    .map((line) => screen.dim(line));
+function nextSteps(screen: Screen, replayed: Replay | undefined, isExample: boolean): string[] {
+  const more = ["advise", "replay", "inspect"].map((command) => `ctxkit ${command}${isExample ? " --example" : ""}`);
+  return [
+    ...(replayed?.hadCtxkit ? [] : [`${tr("Set it up:", "安装：")} ${screen.bold("ctxkit setup")}`]),
+    ...screen
+      .wrap(`${tr("More:", "更多：")} ${[...more, "ctxkit --help"].join(" · ")}`)
+      .map((line) => screen.dim(line)),
+  ];
 }

@@ -65,12 +65,12 @@ export class Screen {
   }
 
   /** Makes a text safe, and breaks it between words or Chinese characters. A longer word, such as a path, stays whole. */
-  wrap(text: string): string[] {
+  wrap(text: string, width = this.width): string[] {
     const lines = [""];
     for (const word of stripControlCodes(text).match(/\s*(?:\p{Script=Han}[，。：；、）]?|[^\s\p{Script=Han}]+)/gu) ??
       []) {
       const longer = `${lines.at(-1)}${word.replace(/^\s+/, " ")}`.trimStart();
-      if (stringWidth(longer) <= this.width || lines.at(-1) === "") lines[lines.length - 1] = longer;
+      if (stringWidth(longer) <= width || lines.at(-1) === "") lines[lines.length - 1] = longer;
       else lines.push(word.trimStart());
     }
     return lines;

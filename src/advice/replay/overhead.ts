@@ -1,0 +1,50 @@
+// What ctxkit itself would have added to a session.
+import type { Config } from "../../config/settings.ts";
+import { type Conversation, compactionsIn } from "../conversation.ts";
+import type { Change } from "./change.ts";
+
+/** The sizes, in tokens, of what ctxkit shows a model. A door measures them, since only a door may load the tools. */
+export interface Footprint {
+  definitions: number;
+  /** What a host that defers tools shows instead. */
+  names: number;
+  /** The server's instructions, and the Skill's line. */
+  guidance: number;
+  /** The definition that the proxy adds to a server. */
+  retriever: number;
+}
+
+/** What is recalled depends on what has been remembered by then, which no recording tells. */
+const MEMORY_ALLOWANCE_TOKENS = 200;
+const WORKING_STATE_TOKENS = 400;
+/** The words in which a host lists deferred tools and a server's instructions. */
+const FRAMING_TOKENS = 100;
+
+/** Claude Code defers MCP tools, unless its record shows that it had no tool to load them with. */
+function toolTokens({ ref, timeline }: Conversation, footprint: Footprint, proxiedServers: number): number {
+  if (ref.host === "codex") return 0;
+  const definitions = timeline.items.filter(({ category }) => category === "toolDefinitions");
+  const defers =
+    ref.host === "claude-code" && (definitions.length === 0 || definitions.some(({ label }) => label === "ToolSearch"));
+  return defers ? footprint.names + FRAMING_TOKENS : footprint.definitions + proxiedServers * footprint.retriever;
+}
+
+export function overheadOf(
+  conversation: Conversation,
+  footprint: Footprint,
+  proxiedServers: number,
+  { features }: Config,
+): Change[] {
+  const tools = {
+    tokens: toolTokens(conversation, footprint, proxiedServers) + footprint.guidance,
+    from: 0,
+    to: Infinity,
+  };
+  if (conversation.agent !== null) return [tools];
+  const starts = [0, ...compactionsIn(conversation)];
+  const injections = starts.map((from, at) => {
+    const state = at > 0 && (features.keepOut || features.memory) ? WORKING_STATE_TOKENS : 0;
+    return { tokens: state + (features.memory ? MEMORY_ALLOWANCE_TOKENS : 0), from, to: starts[at + 1] ?? Infinity };
+  });
+  return [tools, ...injections];
+}

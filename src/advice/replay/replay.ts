@@ -1,0 +1,130 @@
+// What a recorded session would have cost with ctxkit.
+import { loadProfiles } from "../../compress/profiles/load.ts";
+import { hostById } from "../../hosts/list.ts";
+import { sumOf } from "../../inspect/apportion.ts";
+import type { Workspace } from "../../workspace/workspace.ts";
+import { labelOf } from "../check.ts";
+import { type Conversation, conversationsOf, placeAt, projectOf, type Recording } from "../conversation.ts";
+import { freshStartsIn } from "../fresh-start.ts";
+import { asLabel } from "../label.ts";
+import { type Amount, knownUsd, totalOf } from "../meter.ts";
+import { hadCtxkit } from "../own.ts";
+import type { Replay, ReplayedResult } from "../views.ts";
+import { amountOf, type Change, sizesAfter } from "./change.ts";
+import { type Miss, missedAfter } from "./missed.ts";
+import { type Footprint, overheadOf } from "./overhead.ts";
+import { type Rules, type Shortened, shortenedIn } from "./shortened.ts";
+
+const MISSED_WORDS_SHOWN = 5;
+
+interface Replayed {
+  saved: Amount;
+  retrieved: Amount;
+  overhead: Amount;
+  ifAllowed: Amount;
+  results: ReplayedResult[];
+  sizes: number[];
+}
+
+function savedTokensOf({ ledger }: Conversation, { call, digest }: Shortened): number {
+  return Math.round(ledger.tokensOf(call.result) * digest.savedShare);
+}
+
+function savingsOf(conversation: Conversation, shortened: Shortened): Change[] {
+  const tokens = -savedTokensOf(conversation, shortened);
+  return conversation.ledger.staysOf(shortened.call.result).map((stay) => ({ ...stay, tokens }));
+}
+
+/** An agent that lacks a name cannot search for it, so it fetches the whole original, which then stays. */
+function retrievalOf({ ledger }: Conversation, { call: { result } }: Shortened, { index }: Miss): Change {
+  const to = ledger.staysOf(result).find((stay) => stay.from <= index && index < stay.to)?.to ?? index;
+  return { tokens: ledger.tokensOf(result), from: index, to };
+}
+
+function resultOf(conversation: Conversation, shortened: Shortened, miss: Miss | undefined): ReplayedResult {
+  const { result, index } = shortened.call;
+  const tokens = conversation.ledger.tokensOf(result);
+  return {
+    ...placeAt(conversation, index, result),
+    label: asLabel(labelOf({ conversation, item: result })),
+    route: shortened.route,
+    tokens,
+    digestTokens: tokens - savedTokensOf(conversation, shortened),
+    requests: conversation.ledger.timesCarried(result),
+    missed: miss?.words.slice(0, MISSED_WORDS_SHOWN).map(asLabel) ?? [],
+  };
+}
+
+function replayed(conversation: Conversation, rules: Rules, footprint: Footprint | undefined): Replayed {
+  const candidates = shortenedIn(conversation, rules);
+  const shortened = candidates.filter(({ needsRule }) => !needsRule);
+  const digests = new Map(shortened.map(({ call, digest }) => [call.result, digest]));
+  const tested = shortened.map((each) => ({ each, miss: missedAfter(conversation, each.position, digests) }));
+  const proxied = new Set(
+    shortened.flatMap(({ route, call: { tool } }) => (route === "proxy" && tool.kind === "mcp" ? tool.server : [])),
+  );
+
+  const savings = shortened.flatMap((each) => savingsOf(conversation, each));
+  const retrievals = tested.flatMap(({ each, miss }) => (miss ? retrievalOf(conversation, each, miss) : []));
+  const overhead = footprint ? overheadOf(conversation, footprint, proxied.size, rules.config) : [];
+  const sizes = sizesAfter(conversation, [...savings, ...retrievals, ...overhead]);
+  // Each retrieval is also one more request, of the context as it was before the original came back.
+  const extraRequests = retrievals.map(({ tokens, from }) => {
+    const size = (sizes[from] ?? 0) - tokens;
+    return { tokens: size, usd: size * conversation.meter.pricesAt(from).carried };
+  });
+  return {
+    saved: amountOf(conversation, savings),
+    retrieved: totalOf([amountOf(conversation, retrievals), ...extraRequests]),
+    overhead: amountOf(conversation, overhead),
+    ifAllowed: amountOf(
+      conversation,
+      candidates.flatMap((each) => (each.needsRule ? savingsOf(conversation, each) : [])),
+    ),
+    results: tested.map(({ each, miss }) => resultOf(conversation, each, miss)),
+    sizes,
+  };
+}
+
+/** Today's settings, in the mode that the session ran in. */
+async function rulesFor(
+  workspace: Workspace,
+  session: Recording,
+  conversations: readonly Conversation[],
+): Promise<Rules> {
+  const { host } = session.ref;
+  const { cwd, permissionMode } = session.analysis().timeline;
+  const projectRoot = projectOf(workspace, conversations).root;
+  const query = { env: workspace.env, cwd: cwd ?? projectRoot, projectRoot, caller: { host, permissionMode } };
+  const permissions = (await hostById(host).permissions()).read(query);
+  return { config: workspace.config, profiles: await loadProfiles(workspace), permissions };
+}
+
+const savingOf = ({ tokens, digestTokens, requests }: ReplayedResult): number => (tokens - digestTokens) * requests;
+
+export async function replay(workspace: Workspace, session: Recording, footprint: Footprint): Promise<Replay> {
+  const conversations = conversationsOf(session);
+  const rules = await rulesFor(workspace, session, conversations);
+  const isInstalled = hadCtxkit(session.analysis().timeline);
+  const parts = conversations.map((each) => replayed(each, rules, isInstalled ? undefined : footprint));
+  const sum = (part: "saved" | "retrieved" | "overhead" | "ifAllowed"): Amount =>
+    totalOf(parts.map((each) => each[part]));
+  const input = totalOf(conversations.map(({ meter }) => meter.whole()));
+  const withCtxkit = totalOf([input, sum("saved"), sum("retrieved"), sum("overhead")]);
+  return {
+    host: session.ref.host,
+    sessionId: session.ref.sessionId,
+    requests: sumOf(conversations, ({ timeline }) => timeline.requests.length),
+    inputTokens: input.tokens,
+    withCtxkit: withCtxkit.tokens,
+    savedTokens: Math.abs(sum("saved").tokens),
+    retrievalTokens: sum("retrieved").tokens,
+    overheadTokens: sum("overhead").tokens,
+    hadCtxkit: isInstalled,
+    costUsd: knownUsd(input.usd),
+    costWithCtxkitUsd: knownUsd(withCtxkit.usd),
+    results: parts.flatMap(({ results }) => results).sort((a, b) => savingOf(b) - savingOf(a)),
+    ifAllowedTokens: Math.abs(sum("ifAllowed").tokens),
+    freshStart: freshStartsIn(conversations, (each) => parts[conversations.indexOf(each)]?.sizes ?? []),
+  };
+}
