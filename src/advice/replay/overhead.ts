@@ -17,16 +17,16 @@ export interface Footprint {
 /** What is recalled depends on what has been remembered by then, which no recording tells. */
 const MEMORY_ALLOWANCE_TOKENS = 200;
 const WORKING_STATE_TOKENS = 400;
-/** The words in which a host lists deferred tools and a server's instructions. */
-const FRAMING_TOKENS = 100;
+/** What a host adds in its own words to announce a deferred server, as measured at the model server. */
+const FRAMING_TOKENS = { claudeCode: 60, codexCodeMode: 40, codexDirect: 400 };
 
-/** Claude Code defers MCP tools, unless its record shows that it had no tool to load them with. */
 function toolTokens({ ref, timeline }: Conversation, footprint: Footprint, proxiedServers: number): number {
-  if (ref.host === "codex") return 0;
-  const definitions = timeline.items.filter(({ category }) => category === "toolDefinitions");
-  const defers =
-    ref.host === "claude-code" && (definitions.length === 0 || definitions.some(({ label }) => label === "ToolSearch"));
-  return defers ? footprint.names + FRAMING_TOKENS : footprint.definitions + proxiedServers * footprint.retriever;
+  const defined = timeline.items.filter(({ category }) => category === "toolDefinitions").map(({ label }) => label);
+  if (ref.host === "codex") return defined.includes("exec") ? FRAMING_TOKENS.codexCodeMode : FRAMING_TOKENS.codexDirect;
+  // Claude Code defers MCP tools, unless its record shows that it had no tool to load them with.
+  const defers = ref.host === "claude-code" && (defined.length === 0 || defined.includes("ToolSearch"));
+  if (defers) return footprint.names + FRAMING_TOKENS.claudeCode;
+  return footprint.definitions + proxiedServers * footprint.retriever;
 }
 
 export function overheadOf(
