@@ -7,7 +7,7 @@ const layers = [
   ["moments", "setup", "doctor", "panel-server", "advice", "continuity", "reports"],
   ["hosts"],
   capabilities,
-  ["originals", "shell", "models"],
+  ["originals", "shell", "models", "network"],
   ["workspace"],
   ["store", "config"],
   ["text"],

@@ -1,16 +1,17 @@
-import type { Environment } from "../base/environment.ts";
 import type { Config } from "../config/settings.ts";
+import type { Workspace } from "../workspace/workspace.ts";
 
 type Purpose = keyof Config["models"];
 
-export type Endpoint<For extends Purpose = Purpose> = Config["models"][For] & { apiKey: string | undefined };
+export type Endpoint<For extends Purpose = Purpose> = Config["models"][For] & {
+  apiKey: string | undefined;
+  /** Whose proxy and certificate authorities apply. */
+  workspace: Workspace;
+};
 
 /** The endpoint that the user configured, if any. This file is light: ask it before loading the client. */
-export function endpointOf<For extends Purpose>(
-  { config, env }: { config: Config; env: Environment },
-  purpose: For,
-): Endpoint<For> | undefined {
-  const settings = config.models[purpose];
+export function endpointOf<For extends Purpose>(workspace: Workspace, purpose: For): Endpoint<For> | undefined {
+  const settings = workspace.config.models[purpose];
   if (!settings.baseUrl || !settings.model) return undefined;
-  return { ...settings, apiKey: env[settings.apiKeyEnv]?.trim() };
+  return { ...settings, apiKey: workspace.env[settings.apiKeyEnv]?.trim(), workspace };
 }

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { codeOf, messageOf } from "../base/errors.ts";
+import type { Dispatcher, Response } from "undici";
+import { CtxkitError, codeOf, describeError, messageOf } from "../base/errors.ts";
 import { asObject, asString, isObject, type JsonObject, tryParseJson } from "../base/json.ts";
 import { tr } from "../base/language.ts";
 import { stripControlCodes } from "../text/control-codes.ts";
@@ -25,13 +26,15 @@ export async function post(
 ): Promise<JsonObject> {
   const url = urlOf(endpoint, route);
   const request = { method: "POST", headers: headersOf(endpoint), body: JSON.stringify(body) };
+  // Every search loads this file, and most have no endpoint.
+  const [{ fetch }, dispatcher] = await Promise.all([import("undici"), connectionTo(url, endpoint)]);
   const deadline = Date.now() + timeoutMs;
   const timeout = AbortSignal.timeout(timeoutMs);
   const stop = signal ? AbortSignal.any([signal, timeout]) : timeout;
   try {
     for (let attempt = 1; ; attempt++) {
       // A redirect is not followed: it would carry the user's text to a place that they did not name.
-      const response = await fetch(url, { ...request, redirect: "manual", signal: stop });
+      const response = await fetch(url, { ...request, dispatcher, redirect: "manual", signal: stop });
       const text = await response.text();
       if (response.ok) return objectIn(text);
       const refusal = refusalOf(response, text, endpoint);
@@ -42,6 +45,18 @@ export async function post(
   } catch (error) {
     if (error instanceof ModelError || signal?.aborted) throw error;
     throw timeout.aborted ? timedOut(url, timeoutMs) : unreachable(url, error);
+  } finally {
+    await dispatcher.destroy();
+  }
+}
+
+async function connectionTo(url: URL, { workspace }: Endpoint): Promise<Dispatcher> {
+  const { dispatcherFor } = await import("../network/dispatcher.ts");
+  try {
+    return dispatcherFor(url, workspace);
+  } catch (error) {
+    if (!(error instanceof CtxkitError)) throw error;
+    throw new ModelError("MODEL_UNREACHABLE", describeError(error), { cause: error });
   }
 }
 

@@ -49,7 +49,7 @@ async function connect({ target, openWorkspace }: ProxyOptions, listener: Upstre
   if ("command" in target) return startServer(target.command, process.env, listener);
   const [{ HttpUpstream }, { dispatcherFor }] = await Promise.all([
     import("./http-upstream.ts"),
-    import("./dispatcher.ts"),
+    import("../network/dispatcher.ts"),
   ]);
   const dispatcher = dispatcherFor(target.url, openWorkspace(process.cwd()));
   return new HttpUpstream({ ...target, dispatcher }, listener);

@@ -1,8 +1,9 @@
 // The guard is asked directly, with a fake resolver. Nothing in this file can open a connection.
 import { promisify } from "node:util";
 import { expect, test } from "vitest";
-import { AddressGuard, hostOf } from "../../src/knowledge/fetch/addresses.ts";
-import { proxyFor } from "../../src/knowledge/fetch/proxy.ts";
+import { AddressGuard } from "../../src/knowledge/fetch/addresses.ts";
+import { hostOf } from "../../src/network/hosts.ts";
+import { proxyFor } from "../../src/network/proxy.ts";
 
 /** `allowed`, or the code of the refusal, for a URL whose host resolves to `addresses`. */
 async function verdict(url, addresses = [], allowed = [], { proxied = false } = {}) {

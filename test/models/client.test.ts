@@ -92,3 +92,23 @@ test("fusion puts first what both rankings hold", () => {
     ]),
   ).toEqual(["both", "words", "meaning"]);
 });
+
+test("a remote endpoint is reached through the user's proxy, and one on loopback directly", async () => {
+  const [proxy, local] = [await startModelEndpoint(), await startModelEndpoint()];
+  const embedAt = (baseUrl) => {
+    const behindProxy = newUser({ config: { models: { embedding: { baseUrl, model: "m" } } } });
+    behindProxy.env.HTTP_PROXY = new URL(proxy.settings.baseUrl).origin;
+    return embed(endpointOf(workspaceOf(behindProxy), "embedding"), ["text"]);
+  };
+  await embedAt("http://models.invalid/v1");
+  await embedAt(local.settings.baseUrl);
+  expect(proxy.requests.map(({ path }) => path)).toEqual(["http://models.invalid/v1/embeddings"]);
+  expect(local.requests).toHaveLength(1);
+});
+
+test("caPemPath applies to the endpoint", async () => {
+  const { server } = await setUp();
+  const embedding = { ...server.settings, baseUrl: server.settings.baseUrl.replace("http:", "https:") };
+  const workspace = workspaceOf(newUser({ config: { caPemPath: "missing.pem", models: { embedding } } }));
+  await expect(embed(endpointOf(workspace, "embedding"), ["text"])).rejects.toThrow("missing.pem cannot be read");
+});

@@ -3,7 +3,7 @@ import { integer, text, textList } from "../setting.ts";
 export const knowledgeSettings = {
   caPemPath: text(
     "auto",
-    "Whom fetching trusts besides Node's certificate authorities: `auto` for the system's, a PEM file's path, or empty for nobody.",
+    "Whom requests to pages, models and servers trust besides Node's certificate authorities: `auto` for the system's, a PEM file's path, or empty for nobody.",
   ),
   fetch: {
     allowPrivateHosts: textList(

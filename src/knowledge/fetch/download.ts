@@ -1,12 +1,13 @@
-import { Agent, type Dispatcher, fetch, ProxyAgent, type Response } from "undici";
+import { fetch, type Response } from "undici";
 import { VERSION } from "../../base/build.ts";
 import { CtxkitError, codeOf, messageOf, usageError } from "../../base/errors.ts";
 import { tr } from "../../base/language.ts";
+import { dispatcherFor } from "../../network/dispatcher.ts";
+import { hostOf } from "../../network/hosts.ts";
+import { proxyFor } from "../../network/proxy.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import type { RawDocument } from "../formats/extract.ts";
-import { AddressGuard, hostOf, type Resolver, systemResolver } from "./addresses.ts";
-import { trustedAuthorities } from "./certificates.ts";
-import { proxyFor } from "./proxy.ts";
+import { AddressGuard, type Resolver, systemResolver } from "./addresses.ts";
 
 export interface DownloadOptions {
   signal?: AbortSignal;
@@ -44,7 +45,9 @@ export async function download(workspace: Workspace, start: URL, options: Downlo
   let url = start;
   for (let redirects = 0; redirects <= MAX_REDIRECTS; redirects++) {
     options.checkUrl?.(url);
-    const dispatcher = await dispatcherFor(workspace, url, guard);
+    guard.checkHost(hostOf(url));
+    if (proxyFor(url, workspace.env)) await guard.checkBehindProxy(hostOf(url));
+    const dispatcher = dispatcherFor(url, workspace, guard.lookup);
     try {
       const response = await fetch(url, { dispatcher, headers: HEADERS, redirect: "manual", signal });
       const location = REDIRECTS.includes(response.status) && response.headers.get("location");
@@ -59,16 +62,6 @@ export async function download(workspace: Workspace, start: URL, options: Downlo
     }
   }
   throw failure(start, tr(`more than ${MAX_REDIRECTS} redirects`, `重定向超过 ${MAX_REDIRECTS} 次`));
-}
-
-async function dispatcherFor(workspace: Workspace, url: URL, guard: AddressGuard): Promise<Dispatcher> {
-  guard.checkHost(hostOf(url));
-  const proxy = proxyFor(url, workspace.env);
-  const ca = [url, proxy].some((end) => end?.protocol === "https:") ? trustedAuthorities(workspace) : undefined;
-  if (!proxy) return new Agent({ connect: { ca, lookup: guard.lookup, autoSelectFamily: true } });
-  await guard.checkBehindProxy(hostOf(url));
-  // Many proxies refuse to tunnel to port 80, so plain HTTP is forwarded, as curl does it.
-  return new ProxyAgent({ uri: proxy.href, proxyTunnel: false, requestTls: { ca }, proxyTls: { ca } });
 }
 
 async function documentIn(response: Response, url: URL, maxBytes: number): Promise<RawDocument> {

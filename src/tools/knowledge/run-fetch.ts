@@ -1,10 +1,10 @@
 import { CtxkitError, describeError, usageError } from "../../base/errors.ts";
 import { matchesWildcard } from "../../hosts/permissions/wildcard.ts";
-import { hostOf } from "../../knowledge/fetch/addresses.ts";
 import { type IndexedPage, indexUrl } from "../../knowledge/fetch/index-url.ts";
 import { previewOf } from "../../knowledge/preview.ts";
 import { MAX_QUERIES_SHOWN, oneLine, quote, renderAnswers } from "../../knowledge/reply.ts";
 import { searchKnowledge } from "../../knowledge/search.ts";
+import { hostOf } from "../../network/hosts.ts";
 import { callerPermissions } from "../access.ts";
 import type { ToolCall, ToolReply } from "../tool.ts";
 import { embedInBackground, recordKeptOut } from "./after-indexing.ts";

@@ -1,7 +1,7 @@
-import type { Environment } from "../../base/environment.ts";
-import { CtxkitError } from "../../base/errors.ts";
-import { tr } from "../../base/language.ts";
-import { hostMatcher, hostOf } from "./addresses.ts";
+import type { Environment } from "../base/environment.ts";
+import { CtxkitError } from "../base/errors.ts";
+import { tr } from "../base/language.ts";
+import { hostMatcher, hostOf } from "./hosts.ts";
 
 const LOOPBACK = ["localhost", "*.localhost", "127.0.0.0/8", "::1"];
 

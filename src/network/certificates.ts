@@ -1,10 +1,10 @@
 import { readFileSync } from "node:fs";
 import tls from "node:tls";
-import { resolveUserPath } from "../../base/environment.ts";
-import { CtxkitError } from "../../base/errors.ts";
-import { tr } from "../../base/language.ts";
-import { decodeText } from "../../text/decode.ts";
-import type { Workspace } from "../../workspace/workspace.ts";
+import { resolveUserPath } from "../base/environment.ts";
+import { CtxkitError } from "../base/errors.ts";
+import { tr } from "../base/language.ts";
+import { decodeText } from "../text/decode.ts";
+import type { Workspace } from "../workspace/workspace.ts";
 
 const SYSTEM_BUNDLES = ["/etc/ssl/certs/ca-certificates.crt", "/etc/pki/tls/certs/ca-bundle.crt", "/etc/ssl/cert.pem"];
 
