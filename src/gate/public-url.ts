@@ -1,5 +1,5 @@
 const PRIVATE_SUFFIX = /\.(localhost|local|localdomain|internal|intranet|lan|home|corp|test|svc|home\.arpa|ts\.net)$/;
-const CREDENTIAL_PARAMETER = /token|key|secret|sig|auth|passw|credential|session/i;
+const CREDENTIAL_PARAMETER = /token|key(?!word)|secret|(?<!de|as)sig|auth(?!ors?$)|passw|credential|session/i;
 
 function isPrivateIpv4([a = 0, b = 0]: number[]): boolean {
   const isCarrierNat = a === 100 && b >= 64 && b < 128;

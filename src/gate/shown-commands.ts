@@ -1,4 +1,4 @@
-import type { Output, ShellSyntax } from "../shell/command-line.ts";
+import type { Output, ShellSyntax, SimpleCommand } from "../shell/command-line.ts";
 import { type Invocation, invocationOf } from "../shell/invocation.ts";
 import { innerScript, MAX_SCRIPT_DEPTH, parseScript } from "../shell/scripts.ts";
 
@@ -36,11 +36,26 @@ function reachesCaller(from: Output): boolean {
   return true;
 }
 
+/** In `URL=…; curl $URL`, the line itself says what the variable holds. */
+function withVariablesFilledIn(commands: readonly SimpleCommand[]): SimpleCommand[] {
+  const values = new Map<string, string>();
+  const fillIn = (word: string): string =>
+    word.replace(/\$(\w+)|\$\{(\w+)\}/g, (written, bare, braced) => values.get(bare ?? braced) ?? written);
+  return commands.map((command) => {
+    for (const assignment of command.words.length === 0 ? command.assignments : []) {
+      const [name = "", value = ""] = assignment.split(/=(.*)/s, 2);
+      values.set(name, value.replace(/^(["'])(.*)\1$/s, "$2"));
+    }
+    return { ...command, words: command.words.map(fillIn) };
+  });
+}
+
 /** The programs in a line whose whole output would reach the conversation. None, if the line does not parse. */
 export function shownCommands(line: string, syntax: ShellSyntax, depth = 0): Invocation[] {
   const { commands, isWellFormed } = parseScript({ line, syntax });
   if (!isWellFormed || depth > MAX_SCRIPT_DEPTH) return [];
-  return commands
+  const silencedAt = commands.findIndex(({ words, output }) => words.join() === "exec" && output.to === "file");
+  return withVariablesFilledIn(silencedAt < 0 ? commands : commands.slice(0, silencedAt))
     .filter((command) => reachesCaller(command.output))
     .map((command) => invocationOf(command.words))
     .flatMap((invocation) => {

@@ -2,7 +2,7 @@
 export type Output =
   | { to: "caller" }
   | { to: "file" }
-  /** `next` is undefined when the reader is a loop or a group. */
+  /** `next` is undefined when the reader is a loop, a group, or the caller of a function. */
   | { to: "pipe"; next: SimpleCommand | undefined }
   /** `$(…)`, `` `…` `` or `<(…)`. `into` is the command that gets it as an argument, if any does. */
   | { to: "substitution"; into: SimpleCommand | undefined };

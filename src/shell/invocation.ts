@@ -7,6 +7,7 @@ export interface Invocation {
 
 /** Programs that only run another one, each with its options that take a value. */
 const WRAPPERS = new Map<string, readonly string[]>([
+  ["busybox", []],
   ["command", []],
   ["env", ["-u", "--unset", "-C", "--chdir"]],
   ["exec", ["-a"]],

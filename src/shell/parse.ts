@@ -61,6 +61,10 @@ class Walker {
         this.#visitChildren(node, { ...around, output, isNested: true, owner: undefined });
         break;
       }
+      case "Function":
+        // A definition prints nothing, and where the output of a call goes is not followed.
+        this.#visitChildren(node, { ...around, isNested: true, output: { to: "pipe", next: undefined } });
+        break;
       case "Assignment":
         this.#visitChildren(node, { ...around, owner: undefined });
         break;

@@ -18,13 +18,15 @@ export function parseScript({ line, syntax }: Script): CommandLine {
   return syntax === "posix" ? parseCommandLine(line) : parsePowerShell(line);
 }
 
-/** What `eval …`, `bash -c …` or `pwsh -Command …` is given to run. */
+/** What `eval …`, `bash -c …`, `cmd /c …` or `pwsh -Command …` is given to run. */
 export function innerScript({ program, args }: Invocation): Script | undefined {
   if (program === "eval") return { line: args.join(" "), syntax: "posix" };
   if (POSIX_SHELLS.has(program)) {
     const line = args.find((_, at) => /^-[a-z]*c[a-z]*$/.test(args[at - 1] ?? ""));
     return line === undefined ? undefined : { line, syntax: "posix" };
   }
+  // The simple lines that agents give cmd read the same in either syntax. Git Bash users double the slash.
+  if (program === "cmd" && /^\/+c$/i.test(args[0] ?? "")) return { line: args.slice(1).join(" "), syntax: "posix" };
   const flagAt = POWERSHELLS.has(program) ? args.findIndex((arg) => /^-c(ommand)?$/i.test(arg)) : -1;
   return flagAt < 0 ? undefined : { line: args.slice(flagAt + 1).join(" "), syntax: "powershell" };
 }

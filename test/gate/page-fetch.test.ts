@@ -9,6 +9,10 @@ const poursPage = (line, syntax = "posix") =>
 
 test.each([
   "curl URL",
+  "curl 'URL?keyword=retry&author=li'",
+  'page="URL"; curl -s "$page/2"',
+  "cmd /c curl URL",
+  "busybox wget -qO- URL",
   "curl manual.example.org/api",
   "curl -fsSL --retry 3 -m10 --compressed 'URL?page=2' 2>&1",
   "curl -s -X GET -H 'Accept: application/json' --url=URL",
@@ -30,6 +34,10 @@ test.each([
 test.each([
   "which curl wget",
   "command -v curl",
+  "get() { curl URL; }",
+  "exec > log; curl URL",
+  "page=URL; page=http://localhost:3000; curl $page",
+  "page=$(cat address.txt); curl $page",
   "curl --help",
   'gh issue edit 7 --body "drop curl URL now"',
   "git commit -F - <<'M'\ncurl URL is gone\nM",
