@@ -23,3 +23,13 @@ export function takeAnnouncedCaller(marks: Marks, toolUseId: string): Caller {
   marks.delete(["call", toolUseId]);
   return asObject(tryParseJson(announced));
 }
+
+/** For a host whose MCP calls name their session, but neither its mode nor the id that a hook saw. */
+export function noteMode(marks: Marks, { sessionId, permissionMode }: Caller): void {
+  if (!sessionId || !permissionMode || lastNotedMode(marks, sessionId) === permissionMode) return;
+  marks.set(["mode", sessionId], permissionMode);
+}
+
+export function lastNotedMode(marks: Marks, sessionId: string): string | undefined {
+  return marks.get(["mode", sessionId]);
+}

@@ -1,6 +1,6 @@
 import { codeCacheFolder } from "../base/code-cache.ts";
 import { removeStaleFiles } from "../base/files.ts";
-import { announceCall } from "../hosts/mcp-call.ts";
+import { announceCall, noteMode } from "../hosts/mcp-call.ts";
 import { type Handler, on } from "./handler.ts";
 
 export const upkeepHandlers: Handler[] = [
@@ -12,6 +12,9 @@ export const upkeepHandlers: Handler[] = [
 
   on("beforeTool", "any", ({ tool, caller }, { marks }) => {
     const isOurs = tool.kind === "mcp" && (tool.server.includes("ctxkit") || tool.tool.startsWith("ctx_"));
-    return isOurs && tool.id ? void announceCall(marks, tool.id, caller) : undefined;
+    if (!isOurs) return undefined;
+    noteMode(marks, caller);
+    if (tool.id) announceCall(marks, tool.id, caller);
+    return undefined;
   }),
 ];

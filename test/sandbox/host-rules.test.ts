@@ -105,6 +105,21 @@ describe.runIf(canConfine)("the host's rules", () => {
     expect(existsSync(join(user.project, "made"))).toBe(false);
   });
 
+  test("ZCode's plan mode reaches the tools by way of the hook, for that session and while it lasts", async () => {
+    const user = newUser();
+    const server = await serverFor(user);
+    const enter = (permission_mode) => {
+      const event = { session_id: "planner", permission_mode, tool_name: "mcp__plugin_ctxkit_ctxkit__ctx_execute" };
+      user.hook("PreToolUse", event, { host: "zcode" });
+    };
+    const canWrite = async (session_id) =>
+      !(await server.shell("touch made", {}, { meta: { "com.zcode/request-context": { session_id } } })).failed;
+    enter("plan");
+    expect([await canWrite("planner"), await canWrite("other")]).toEqual([false, true]);
+    enter("default");
+    expect(await canWrite("planner")).toBe(true);
+  });
+
   test.runIf(process.platform === "linux")("Codex's writable folder is the only one", async () => {
     const user = newUser();
     user.write("out/.keep", "");

@@ -1,13 +1,15 @@
 import { asString, isObject } from "../../base/json.ts";
-import type { IdentifyCall } from "../mcp-call.ts";
+import { type IdentifyCall, lastNotedMode } from "../mcp-call.ts";
 
-export const identifyCall: IdentifyCall = (meta) => {
+export const identifyCall: IdentifyCall = (meta, { marks }) => {
   const context = meta["com.zcode/request-context"];
   if (!isObject(context)) return undefined;
+  const sessionId = asString(context.session_id);
   return {
     caller: {
       host: "zcode",
-      sessionId: asString(context.session_id),
+      sessionId,
+      permissionMode: sessionId && lastNotedMode(marks, sessionId),
       isSubagent: context.runtime_scope === "subagent",
     },
     cwd: asString(context.workspace_path),

@@ -9,11 +9,11 @@ export const MANIFEST = ".zcode-plugin/plugin.json";
 /** ZCode gives up on a call after 30 s, which a test run outlasts. Our tools keep their own limits. */
 const TOOL_TIMEOUT_MS = 30 * 60 * 1000;
 
-/** The panel's calls pass through the hooks too, so no matcher may take in our own tools. */
+/** The panel's calls pass through the hooks too, so of our own tools they match only those that need the mode. */
 const REACH: HookReach = {
   shellTools: ["Bash"],
   readTools: ["Read"],
-  ownTools: [],
+  ownTools: ["mcp__.*__ctx_(execute|execute_file|batch_execute)"],
   mcpTools: [],
   editTools: ["Edit", "Write"],
   lacks: ["PreCompact"],
