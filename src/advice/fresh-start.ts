@@ -13,9 +13,12 @@ import type { FreshStarts } from "./views.ts";
 const HANDOFF_TOKENS = 1500;
 /** The files touched in this many requests are taken to be read again. */
 const WORKING_SET_REQUESTS = 10;
-/** A start that takes longer to pay, or drops less, is not worth the interruption. */
-const LONGEST_PAYBACK_REQUESTS = 10;
+/** A context is expected to go on for as many requests as it has had, and for at least this many. */
+const SHORTEST_HORIZON_REQUESTS = 10;
+/** A start that drops less is not worth the interruption. */
 const SMALLEST_DROP_TOKENS = 30_000;
+/** A request below this share of the one before has lost much of its history. */
+const CUT_SHARE = 0.8;
 /** Stands in for a model that caches, at prices that are not listed. */
 const USUAL_CACHE_DISCOUNT = 0.1;
 const TOKENS_PER_PRICE = 1e6;
@@ -64,7 +67,7 @@ function weigh(
   analysis: Analysis,
   calls: () => readonly RecordedCall[],
   request: ModelRequest,
-  contextTokens: number,
+  { contextTokens, begunAt }: { contextTokens: number; begunAt: number },
 ): FreshStart | undefined {
   const bareTokens = openingTokens(analysis, request.index) + HANDOFF_TOKENS;
   if (contextTokens - bareTokens < SMALLEST_DROP_TOKENS) return undefined;
@@ -73,18 +76,21 @@ function weigh(
   const { first, again } = pricesFor(analysis, request);
   // One more request, which reads the files and writes the whole new context to the cache.
   const paybackRequests = Math.ceil((freshTokens * first) / (saved * again));
-  if (saved < SMALLEST_DROP_TOKENS || paybackRequests > LONGEST_PAYBACK_REQUESTS) return undefined;
+  const horizon = Math.max(SHORTEST_HORIZON_REQUESTS, request.index + 1 - begunAt);
+  if (saved < SMALLEST_DROP_TOKENS || paybackRequests > horizon) return undefined;
   const savedUsdPerRequest = analysis.prices.ratesOf(request)?.input ? (saved * again) / TOKENS_PER_PRICE : null;
   return { contextTokens, freshTokens, savedTokensPerRequest: saved, savedUsdPerRequest, paybackRequests };
 }
 
-/** The figures of a fresh start after the latest request, if it would pay within a few more. */
+/** The figures of a fresh start after the latest request, if the session is likely to last until it has paid. */
 export function freshStartNow(analysis: Analysis): FreshStart | undefined {
   const { timeline, ledger } = analysis;
   const latest = timeline.requests.findLast((request) => request.usage) ?? timeline.requests.at(-1);
+  const begunAt = compactionsIn(analysis).at(-1) ?? 0;
   // After a compaction, the latest request no longer tells how large the context is.
-  if (!latest || compactionsIn(analysis).some((index) => index > latest.index)) return undefined;
-  return weigh(analysis, () => recordedCalls(analysis), latest, ledger.entryOf(latest).inputTokens);
+  if (!latest || begunAt > latest.index) return undefined;
+  const contextTokens = ledger.entryOf(latest).inputTokens;
+  return weigh(analysis, () => recordedCalls(analysis), latest, { contextTokens, begunAt });
 }
 
 /** A user starts over between turns. Only a turn with no end in sight is worth interrupting. */
@@ -92,18 +98,25 @@ function isPause(requests: readonly ModelRequest[], { index, turn }: ModelReques
   return requests[index - 1]?.turn !== turn || requests[index + WORKING_SET_REQUESTS]?.turn === turn;
 }
 
-/** The starts that would have paid in one conversation, and what each would have saved up to the next compaction. */
+/** Where the history was cut anyway: by a compaction, or by a deep rewind or pruning. */
+function cutsIn(conversation: Conversation, sizes: readonly number[]): number[] {
+  const compactions = new Set(compactionsIn(conversation));
+  return sizes.flatMap((size, at) => (compactions.has(at) || size < CUT_SHARE * (sizes[at - 1] ?? 0) ? at : []));
+}
+
+/** The starts that would have paid in one conversation, and what each would have saved up to the next cut. */
 function startsIn(conversation: Conversation, sizes: readonly number[]): (FreshStarts["starts"][number] & Amount)[] {
   const { timeline, meter, calls } = conversation;
-  const compactions = compactionsIn(conversation);
+  const cuts = cutsIn(conversation, sizes);
   const starts = [];
-  let droppedTokens = 0;
+  let [droppedTokens, begunAt] = [0, 0];
   for (const request of timeline.requests) {
     const { index } = request;
-    if (compactions.includes(index)) droppedTokens = 0;
+    if (cuts.includes(index)) [droppedTokens, begunAt] = [0, index];
     const contextTokens = (sizes[index] ?? 0) - droppedTokens;
-    const start = isPause(timeline.requests, request) && weigh(conversation, () => calls, request, contextTokens);
-    const end = compactions.find((at) => at > index) ?? timeline.requests.length;
+    const start =
+      isPause(timeline.requests, request) && weigh(conversation, () => calls, request, { contextTokens, begunAt });
+    const end = cuts.find((at) => at > index) ?? timeline.requests.length;
     if (!start || end - index <= start.paybackRequests) continue;
     const { freshTokens, savedTokensPerRequest } = start;
     const price = start.savedUsdPerRequest === null ? NaN : pricesFor(conversation, request).first / TOKENS_PER_PRICE;
@@ -111,6 +124,7 @@ function startsIn(conversation: Conversation, sizes: readonly number[]): (FreshS
     const saving = totalOf([outlay, meter.keeping(savedTokensPerRequest, index, end)]);
     starts.push({ ...placeAt(conversation, index), contextTokens, freshTokens, ...saving });
     droppedTokens += savedTokensPerRequest;
+    begunAt = index;
   }
   return starts;
 }
