@@ -18,6 +18,7 @@ const SLOT = "conversation.view";
 const FRAME_STYLE = { display: "block", flex: 1, width: "100%", height: "100%", border: 0 };
 
 const language = (): string => (document.documentElement.lang.startsWith("zh") ? "zh" : "en");
+const theme = (): string => (document.documentElement.style.colorScheme === "dark" ? "dark" : "light");
 const label = (): string => (language() === "zh" ? "上下文" : "Context");
 
 __ModuleLoader__.load({
@@ -30,7 +31,7 @@ __ModuleLoader__.load({
       const Tab = ({ sessionId }: { sessionId: string }): unknown =>
         require("react").createElement("iframe", {
           title: label(),
-          src: `${address}?${new URLSearchParams({ session: sessionId, lang: language() })}`,
+          src: `${address}?${new URLSearchParams({ session: sessionId, lang: language(), theme: theme() })}`,
           style: FRAME_STYLE,
         });
       slots.inject(SLOT, () => slots.register({ name: SLOT, id: "ctxkit", order: 20, label }, Tab));
