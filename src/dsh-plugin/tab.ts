@@ -9,6 +9,7 @@ import type { Workspace } from "../workspace/workspace.ts";
 import { attempt } from "./fail-open.ts";
 import { ADDRESS_GLOBAL } from "./tab-address.ts";
 
+const ROUTE = "/ctxkit";
 const SECRET_BYTES = 16;
 const LOOPBACK_ADDRESS = /^(?:::1$|(?:::ffff:)?127\.)/;
 
@@ -22,11 +23,12 @@ function callerIn(ctx: Context, query: URLSearchParams): Caller {
   return session ? callerOf(ctx, session) : { host: "dsh", sessionId };
 }
 
-async function openPanel(ctx: Context, workspace: Workspace): Promise<PanelHandler> {
+async function openPanel(ctx: Context, workspace: Workspace, prefix: string): Promise<PanelHandler> {
   const { createPanelHandler, isFromOwnPage } = await import("../panel-server/http-handler.ts");
+  const { startsWithSecret } = await import("../panel-server/local-server.ts");
   return createPanelHandler({
     workspace,
-    allows: (request) => isFromThisMachine(request) && isFromOwnPage(request),
+    allows: (request) => isFromThisMachine(request) && isFromOwnPage(request) && startsWithSecret(request, prefix),
     pin: (query) => callerIn(ctx, query),
   });
 }
@@ -40,15 +42,15 @@ function addToPage(ctx: Context, server: WebServer, script: string): void {
 
 /** The address holds a secret that only dsh's own page is told, so whatever guards that page guards the panel. */
 function mount(ctx: Context, server: WebServer, workspace: Workspace): void {
-  const prefix = `/ctxkit/${randomBytes(SECRET_BYTES).toString("hex")}`;
+  const prefix = `${ROUTE}/${randomBytes(SECRET_BYTES).toString("hex")}`;
   let panel: Promise<PanelHandler> | undefined;
   addToPage(ctx, server, `window.${ADDRESS_GLOBAL} = "${prefix}/";`);
   ctx.effect(() =>
     server.register({
       kind: "prefix",
-      path: prefix,
+      path: ROUTE,
       async handler(request, response) {
-        panel ??= openPanel(ctx, workspace);
+        panel ??= openPanel(ctx, workspace, prefix);
         await (await panel)(request, response);
       },
     }),

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { afterEach, describe, expect, onTestFinished, test, vi } from "vitest";
 import { connect } from "../../src/store/driver.ts";
+import { needsProgram } from "../support/needs.mjs";
 import { newUser } from "../support/user.mjs";
 import { startDsh } from "./stand-in.mjs";
 
@@ -40,7 +41,9 @@ describe("later releases", () => {
     const { listeners } = await startDsh(newUser(), { services: { webServer: { register } } });
     const rows = [];
     listeners.get("webserver/index-inject")(rows);
-    expect(rows).toEqual([{ kind: "script", placement: "head", text: expect.stringContaining(register.mock.calls[0][0].path) }]);
+    expect(rows).toEqual([
+      { kind: "script", placement: "head", text: expect.stringContaining(register.mock.calls[0][0].path) },
+    ]);
   });
 });
 
@@ -102,6 +105,20 @@ describe("dsh carries on", () => {
     expect(printed).toHaveBeenCalledOnce();
   });
 
+  test("when a hook overruns its deadline, and the next one works", async () => {
+    const printed = terminal();
+    const session = (await startDsh(newUser())).newSession();
+    vi.useFakeTimers({ toFake: ["setTimeout", "clearTimeout"] });
+    onTestFinished(() => void vi.useRealTimers());
+    const decision = session.before("bash", { command: "curl https://slow.invalid/" });
+    // The thread's answer cannot arrive between microtasks.
+    while (vi.getTimerCount() === 0) await Promise.resolve();
+    vi.runAllTimers();
+    expect(await decision).toEqual({ kind: "allow" });
+    expect(printed.mock.calls.join()).toContain("took too long");
+    expect((await session.before("bash", CURL)).kind).toBe("deny");
+  });
+
   test("while a tool waits for a store's lock", async () => {
     const user = newUser();
     const session = (await startDsh(user)).newSession();
@@ -118,7 +135,7 @@ describe("dsh carries on", () => {
   });
 });
 
-describe.skipIf(process.platform === "win32")("running code ends", () => {
+describe.runIf(needsProgram("bwrap"))("running code ends", () => {
   async function startEndlessRun(signal) {
     const user = newUser();
     const dsh = await startDsh(user);
@@ -132,12 +149,12 @@ describe.skipIf(process.platform === "win32")("running code ends", () => {
     const call = new AbortController();
     const { ending } = await startEndlessRun(call.signal);
     call.abort();
-    expect(await ending).toMatch(/cancel/i);
+    expect(await ending).toContain("aborted");
   });
 
   test("when the plugin is unloaded", async () => {
     const { dsh, ending } = await startEndlessRun();
     await dsh.dispose();
-    expect(await ending).toMatch(/cancel|thread ended/i);
+    expect(await ending).toMatch(/aborted|thread ended/);
   });
 });

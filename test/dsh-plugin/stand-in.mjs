@@ -4,7 +4,8 @@ import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { checkout, onCleanUp } from "../support/user.mjs";
 
-const EVENTS = /^(agent\/(created|pre-step|turn-stopping)|session\/event|tools\/(pre|post)-execute|webserver\/index-inject)$/;
+const EVENTS =
+  /^(agent\/(created|pre-step|turn-stopping)|session\/event|tools\/(pre|post)-execute|webserver\/index-inject)$/;
 const text = (words) => [{ type: "text", text: words }];
 
 function checkSource({ source }, format) {
@@ -41,12 +42,21 @@ export async function startDsh(user, { format = 4, config, services = {} } = {})
   function newSession({ events = [], ...header } = {}) {
     const session = { id: randomUUID(), header: { version: format, cwd: user.project, ...header } };
     const agent = { ctx, session: Object.freeze({ ...session, snapshotEvents: () => events }) };
-    const execution = (name, args, more) => ({ callId: randomUUID(), name, arguments: Object.freeze(args), agent, ...more });
+    const execution = (name, args, more) => ({
+      callId: randomUUID(),
+      name,
+      arguments: Object.freeze(args),
+      agent,
+      ...more,
+    });
     return {
       /** The texts that the plugin adds to a prompt. */
       async prompt(words) {
         const typed = { id: randomUUID(), role: "user", source: { kind: "user" }, content: text(words) };
-        const { messages } = await waterfall("agent/pre-step", [{ agent, step: 1 }], { kind: "enter", messages: [typed] });
+        const { messages } = await waterfall("agent/pre-step", [{ agent, step: 1 }], {
+          kind: "enter",
+          messages: [typed],
+        });
         for (const message of messages) checkSource(message, format);
         return messages.slice(1).map(({ content }) => content[0].text);
       },
@@ -54,7 +64,9 @@ export async function startDsh(user, { format = 4, config, services = {} } = {})
       /** What the model is shown of a result. */
       async after(name, args, { shown, value }, more) {
         const result = { isError: false, content: text(shown), value };
-        const { content } = await waterfall("tools/post-execute", [execution(name, args, more), result], { kind: "accept" });
+        const { content } = await waterfall("tools/post-execute", [execution(name, args, more), result], {
+          kind: "accept",
+        });
         return (content ?? result.content)[0].text;
       },
       call: (name, args, signal = new AbortController().signal) => tools.get(name).execute(args, { agent, signal }),
