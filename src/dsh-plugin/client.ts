@@ -11,7 +11,7 @@ interface Slots {
 }
 
 declare const __ModuleLoader__: {
-  load(module: { id: string; factory(require: (name: "react") => React): object }): void;
+  load(module: { id: string; factory(hostModule: (name: "react") => React): object }): void;
 };
 
 const SLOT = "conversation.view";
@@ -23,13 +23,13 @@ const label = (): string => (language() === "zh" ? "上下文" : "Context");
 
 __ModuleLoader__.load({
   id: "ctxkit",
-  factory: (require) => ({
+  factory: (hostModule) => ({
     inject: ["slots"],
     apply({ slots }: { slots: Slots }): void {
       const address = Reflect.get(window, ADDRESS_GLOBAL);
       if (typeof address !== "string") return;
       const Tab = ({ sessionId }: { sessionId: string }): unknown =>
-        require("react").createElement("iframe", {
+        hostModule("react").createElement("iframe", {
           title: label(),
           src: `${address}?${new URLSearchParams({ session: sessionId, lang: language(), theme: theme() })}`,
           style: FRAME_STYLE,
