@@ -24,9 +24,14 @@ async function prepareHost({ host: name, model }, task, withCtxkit) {
   return host;
 }
 
-/** Headless, a host prints the notice or only records it. */
-function wasToldToStartAfresh(session, { stdout, stderr }) {
-  return `${stdout}${stderr}${readFileSync(session.file, "latin1")}`.includes(`ctxkit fresh ${session.id}`);
+/** Headless, dsh prints a notice and Claude Code records it. Codex drops it, so there the hook is asked again. */
+function wasToldToStartAfresh({ user }, name, session, turn) {
+  const asAnotherSession = { session_id: `${session.id}-watched`, transcript_path: session.file };
+  const shown =
+    name === "codex"
+      ? (user.hook("Stop", asAnotherSession, { host: name }).systemMessage ?? "")
+      : turn.stderr + readFileSync(session.file, "latin1");
+  return shown.includes(`ctxkit fresh ${session.id}`);
 }
 
 function totals(requests, name) {
@@ -54,7 +59,8 @@ export async function runTrial(setup, task, withCtxkit) {
   let freshStarts = 0;
   for (const [at, [prompt, play]] of task.turns.entries()) {
     const turn = await session.run(prompt, agent.script(play));
-    if (!task.followsNotice || at === task.turns.length - 1 || !wasToldToStartAfresh(session, turn)) continue;
+    const isWorkLeft = at < task.turns.length - 1;
+    if (!task.followsNotice || !isWorkLeft || !wasToldToStartAfresh(host, setup.host, session, turn)) continue;
     host.user.out(["fresh", session.id], { env: host.env });
     session = host.newSession();
     freshStarts++;
