@@ -16,7 +16,7 @@ import { conversationOf } from "./conversation.ts";
 import { accountOf } from "./handoff.ts";
 import { storeHistory } from "./history.ts";
 import { lineOf } from "./line.ts";
-import { inheritedHandoff, waitingHandoff } from "./marks.ts";
+import { inheritedHandoff, leftHandoff, waitingHandoff } from "./marks.ts";
 import { searchHint } from "./render.ts";
 import { sessionState } from "./session-state.ts";
 
@@ -33,8 +33,10 @@ export interface FreshStart {
 async function commit(workspace: Workspace, place: Place, account: WorkAccount): Promise<Handoff> {
   // A line of its own, so that it never hides a handoff that someone wrote.
   const line = `fresh-${currentBranch(workspace.project) ?? "start"}`;
-  const { draftId } = await prepareWork(workspace, place, { ...account, line });
-  return openMemory(workspace).commitHandoff({ place, draftId });
+  const memory = openMemory(workspace);
+  const latest = (await memory.listHandoffs({ place })).find((handoff) => handoff.line === line);
+  const { draftId } = await prepareWork(workspace, place, { ...account, line, base: latest?.version });
+  return memory.commitHandoff({ place, draftId });
 }
 
 /** Stores the session's history, commits its working state as a handoff, and leaves that for the next session. */
@@ -52,7 +54,7 @@ export async function saveForFreshStart(workspace: Workspace, session: Session):
   const reply = conversationOf(timeline).findLast(({ category }) => category === "assistant");
   const account = accountOf(state, lineOf((reply && textOf(reply)) ?? "", LAST_REPLY_BYTES));
   const handoff = await commit(workspace, placeOf(workspace, { session: session.ref.sessionId }), account);
-  workspace.marks.set(waitingHandoff(workspace), handoffId(handoff));
+  for (const key of [waitingHandoff(workspace), leftHandoff(session.ref)]) workspace.marks.set(key, handoffId(handoff));
   return { handoff, history };
 }
 
@@ -65,6 +67,12 @@ async function openWork(workspace: Workspace, place: Place, id: string): Promise
     if (codeOf(error) === "HANDOFF_NOT_FOUND") return undefined;
     throw error;
   }
+}
+
+/** A session that goes on after `ctxkit fresh` must hand over what it did since, unless the user has called it off. */
+export async function keepCurrent(workspace: Workspace, session: Session, id: string): Promise<void> {
+  if (await openWork(workspace, placeOf(workspace), id)) await saveForFreshStart(workspace, session);
+  else workspace.marks.delete(waitingHandoff(workspace));
 }
 
 function framed(work: ContinuedWork, { config }: Workspace): string {

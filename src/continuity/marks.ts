@@ -5,6 +5,9 @@ import type { Workspace } from "../workspace/workspace.ts";
 /** The id of the handoff that waits for the next session. Each worktree has its own. */
 export const waitingHandoff = ({ project }: Workspace): string[] => ["fresh-waiting", project.root];
 
+/** The id of the handoff that a session left. */
+export const leftHandoff = ({ host = "", sessionId = "" }: Caller): string[] => ["fresh-left", host, sessionId];
+
 /** The id of the handoff that a session took over. */
 export const inheritedHandoff = ({ host = "", sessionId = "" }: Caller): string[] => ["fresh-taken", host, sessionId];
 

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { connect } from "../../src/store/driver.ts";
 import { startSession } from "../inspect/transcripts.ts";
+import { ZcodeData } from "../readers/zcode-fixture.ts";
 import { newUser } from "../support/user.mjs";
 import { afterCompaction, eventOf, found, GOAL, timesIn, workedSession } from "./support.ts";
 
@@ -28,6 +29,18 @@ describe("a compaction", () => {
     expect(state).toContain(GOAL);
     expect([timesIn(older, "Lisbon"), timesIn(newer, "Lisbon")]).toEqual([1, 0]);
     expect(found(user, "滞纳金上限")).toContain("九欧元");
+  });
+
+  test("in ZCode, which gives no warning and has yet to store its summary, is read from the database", () => {
+    const user = newUser();
+    const data = new ZcodeData(user);
+    const session = data.session("s1");
+    session.prompt(GOAL);
+    session.reply("I will read the notes.", 900, "The Lisbon branch waives fees on Sundays.");
+    const event = { session_id: "s1", source: "compact", transcript_path: user.write("~/stub.jsonl", "") };
+    expect(user.hook("SessionStart", event, { host: "zcode" }).additionalContext).toContain(GOAL);
+    data.close();
+    expect(found(user, "Lisbon")).toContain("Sundays");
   });
 
   test("keeps secrets and private spans out of the state and off the disk", () => {

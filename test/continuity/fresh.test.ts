@@ -41,11 +41,22 @@ describe("ctxkit fresh", () => {
     expect(start(user, "third").additionalContext).toMatch(/whole cents[\s\S]*Cap the fee[\s\S]*src\/cap\.py/);
   });
 
+  test("what the session does afterwards is handed over too", () => {
+    const user = newUser();
+    const session = workedSession(user);
+    user.out(["fresh"]);
+    session.prompt("Leave the Porto branch out.");
+    session.reply({ say: "I will." });
+    user.hook("Stop", eventOf(session));
+    expect(start(user, "second").additionalContext).toContain("Leave the Porto branch out.");
+  });
+
   test.each(["close", "forget"])("`handoff %s` calls it off", (command) => {
     const user = newUser();
-    workedSession(user);
+    const session = workedSession(user);
     user.out(["fresh"]);
     user.out(["handoff", command, "fresh-main"]);
+    if (command === "close") user.hook("Stop", eventOf(session));
     expect(start(user, "second")).toEqual({});
   });
 

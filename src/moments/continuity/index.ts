@@ -13,7 +13,7 @@ async function inNewSession(moment: MomentOf<"sessionStart">, workspace: Workspa
   const { source, caller } = moment;
   if ((source !== "startup" && source !== "clear") || caller.isSubagent) return undefined;
   const id = workspace.marks.get(waitingHandoff(workspace));
-  if (id) return (await import("./take-over.ts")).onWaitingHandoff(id, caller, workspace);
+  if (id) return (await import("./handover.ts")).onWaitingHandoff(id, caller, workspace);
   return source === "clear" ? (await import("./last-session.ts")).pointerAfterClear(caller, workspace) : undefined;
 }
 

@@ -1,6 +1,7 @@
 // Runs at the end of every turn, so it decides from a file's size whether the session is worth reading.
 import { statSync } from "node:fs";
 import { asNumber, asObject, tryParseJson } from "../../base/json.ts";
+import { leftHandoff, waitingHandoff } from "../../continuity/marks.ts";
 import type { Moment, Reaction } from "../../hosts/moment.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import { noteSession } from "./last-session.ts";
@@ -19,14 +20,24 @@ function sizeOf({ transcriptPath }: Moment["caller"], turns: number, leastTokens
 }
 
 export async function onStop(caller: Moment["caller"], workspace: Workspace): Promise<Reaction | undefined> {
-  const { marks, config } = workspace;
-  const { freshStartTokens } = config.continuity;
+  const { marks } = workspace;
   if (caller.isSubagent || !caller.sessionId) return undefined;
   noteSession(caller, workspace);
-  const toldKey = ["fresh-told", caller.host, caller.sessionId];
+  const waiting = marks.get(waitingHandoff(workspace));
+  if (waiting && waiting === marks.get(leftHandoff(caller))) {
+    return (await import("./handover.ts")).onTurnAfterLeaving(waiting, caller, workspace);
+  }
+  return noticeIfDue(caller, workspace);
+}
+
+async function noticeIfDue(caller: Moment["caller"], workspace: Workspace): Promise<Reaction | undefined> {
+  const { marks, config } = workspace;
+  const { freshStartTokens } = config.continuity;
+  const { host, sessionId = "" } = caller;
+  const toldKey = ["fresh-told", host, sessionId];
   if (freshStartTokens === 0 || marks.get(toldKey) !== undefined) return undefined;
 
-  const key = ["fresh-looked", caller.host, caller.sessionId];
+  const key = ["fresh-looked", host, sessionId];
   const last = asObject(tryParseJson(marks.get(key) ?? ""));
   const [turns, lookedAt] = [(asNumber(last.turns) ?? 0) + 1, asNumber(last.lookedAt) ?? 0];
   const size = sizeOf(caller, turns, freshStartTokens);
