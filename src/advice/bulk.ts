@@ -28,10 +28,20 @@ const WORTHWHILE_SHARE = 0.25;
 
 type Remedy = Pick<Waste, "remedy" | "avoidableShare" | "fix">;
 
-/** A file's content is judged as a read, unless it is a log or data that the compressor would take on. */
+/** An edit must quote the file exactly, so reading it whole is no waste. */
+export function wasEdited({ conversation, reads }: OpenCall): boolean {
+  return conversation.calls.some(({ edits }) => edits.includes(reads?.path ?? ""));
+}
+
+/** Whether a command printed a log or data, which the compressor takes on, and not a file that it leaves alone. */
+export function printsData(call: OpenCall, { profiles }: Survey): boolean {
+  const asked = compressorCall(call);
+  return asked !== undefined && intentOf(asked, profiles).rule.intent !== "narrow";
+}
+
 export function largeResults(survey: Survey): OpenCall[] {
   return openCalls(survey).filter(
-    (call) => sizeOf(call) >= LARGE_RESULT_TOKENS && (!call.reads || digestOf(call, survey.profiles)),
+    (call) => sizeOf(call) >= LARGE_RESULT_TOKENS && (!call.reads || (printsData(call, survey) && !wasEdited(call))),
   );
 }
 

@@ -1,15 +1,10 @@
 import { tr } from "../../base/language.ts";
 import { formatTokens } from "../../inspect/format.ts";
-import { type Check, groupsOf, largestOf, type OpenCall, openCalls, sizeOf } from "../check.ts";
-import { digestOf } from "../digest.ts";
+import { printsData, wasEdited } from "../bulk.ts";
+import { type Check, groupsOf, largestOf, openCalls, sizeOf } from "../check.ts";
 
 /** About 20 KB. */
 const BIG_READ_TOKENS = 5000;
-
-/** An edit must quote the file exactly, so reading it whole is no waste. */
-function wasEdited({ conversation, reads }: OpenCall): boolean {
-  return conversation.calls.some(({ edits }) => edits.includes(reads?.path ?? ""));
-}
 
 export const bigRead: Check = {
   kind: "bigRead",
@@ -18,8 +13,7 @@ export const bigRead: Check = {
   find(survey) {
     // A log that a command printed can be compressed, which the check for large results has more to say about.
     const reads = openCalls(survey).filter(
-      (call) =>
-        call.reads?.isWhole && sizeOf(call) >= BIG_READ_TOKENS && !wasEdited(call) && !digestOf(call, survey.profiles),
+      (call) => call.reads?.isWhole && sizeOf(call) >= BIG_READ_TOKENS && !wasEdited(call) && !printsData(call, survey),
     );
     const limit = survey.config.maxReadBytesBeforeAsk;
     return groupsOf(reads, (call) => call.reads?.path).map(([culprit, charges]) => {
