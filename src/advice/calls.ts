@@ -24,6 +24,7 @@ const EDIT_TOOL = /^(?:edit|multiedit|write|notebookedit|str_replace_editor)$/i;
 const PATCH_START = "*** Begin Patch";
 const PATCHED_FILE = /\*\*\* (?:Add|Update|Delete) File: (.+)/g;
 const STRING_LITERAL = /("?\bcmd"?: ?)?(?:"((?:[^"\\\n]|\\.)*)"|'([^'\\\n]*)'|`([^`\\]*)`)/g;
+const LINE_NUMBER = /^ *\d+(?:\t|→|: )/;
 const PRINTERS = new Set(["cat", "type", "get-content", "gc", "nl", "sed", "head", "tail"]);
 const PARTIAL_PRINTERS = new Set(["sed", "head", "tail"]);
 /** A longer line carries a script or a file's content, and is no plain read. */
@@ -72,6 +73,11 @@ function fileRead(tool: ToolUse): RecordedCall["reads"] {
   const [path, isWhole] = [operands.at(-1), !PARTIAL_PRINTERS.has(program)];
   const isPrint = PRINTERS.has(program) && !args.includes("-i") && !(isWhole && operands.length > 1);
   return isPrint && path ? { path, isWhole } : undefined;
+}
+
+/** A read's lines, without the numbers that hosts put before them. */
+export function linesRead(shown: string): string[] {
+  return shown.split("\n").map((line) => line.replace(LINE_NUMBER, ""));
 }
 
 /** A patch is the call's whole input, a shell's here-document, or a string in JSON or in a script. */

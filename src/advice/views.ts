@@ -125,8 +125,8 @@ export interface Advice {
   checks: CheckRun[];
 }
 
-/** How output gets to the compressor: from a hook after the call, through a rewritten command, or in the proxy. */
-export type Route = "hook" | "rewrite" | "proxy";
+/** What shortens a result: a hook after the call, a rewritten command, the proxy, or the gate with its outline. */
+export type Route = "hook" | "rewrite" | "proxy" | "gate";
 
 export interface ReplayedResult extends Place {
   label: string;
@@ -134,7 +134,7 @@ export interface ReplayedResult extends Place {
   tokens: number;
   digestTokens: number;
   requests: number;
-  /** What the agent's next calls used and the digest had dropped. If there is any, a retrieval is charged. */
+  /** What the agent's next calls or replies used and the digest had dropped. If there is any, a retrieval is charged. */
   missed: string[];
 }
 
@@ -147,6 +147,7 @@ export interface Replay {
   inputTokens: number;
   withCtxkit: number;
   savedTokens: number;
+  /** Originals fetched back, and the extra requests that those and the gate would have caused. */
   retrievalTokens: number;
   /** ctxkit's definitions and injections. Zero if the session had ctxkit, since `inputTokens` then holds them. */
   overheadTokens: number;

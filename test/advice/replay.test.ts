@@ -89,6 +89,30 @@ test("charges a retrieval when the next calls use a name that only the original 
   expect(told).toMatchObject({ retrievalTokens: 0, results: [{ missed: [] }] });
 });
 
+test("charges a retrieval for a name that the agent only told the user", async () => {
+  const lines = Array.from({ length: 400 }, (_, n) => `2026-11-03T02:00:00Z INFO matched order=SO-${70_000 + n}`);
+  const session = startSession(user);
+  session.prompt("Which order?");
+  session.call(...bash("cat app.log", lines.join("\n")));
+  session.reply({ say: "It is SO-70217." });
+  expect((await replayOf(user, session)).results).toMatchObject([{ missed: ["SO-70217"] }]);
+});
+
+test("takes a big file's outline to lead to the section that was edited, and otherwise to be a loss", async () => {
+  const functions = Array.from({ length: 40 }, (_, n) => `function duty${n}() {\n${source(40, `rate${n}_`)}\n}`);
+  const read = ["Read", { file_path: "customs.ts" }, functions.join("\n")];
+  const edit = ["Edit", { file_path: "customs.ts", old_string: "rate7_3 = lookUp(3)", new_string: "x" }, "Done."];
+  const [edited, onlyRead] = [
+    await replayOf(user, sessionWith([read, edit])),
+    await replayOf(user, sessionWith([read])),
+  ];
+  const [{ route, tokens, digestTokens }] = edited.results;
+  expect(route).toBe("gate");
+  expect(digestTokens).toBeLessThan(tokens / 10);
+  expect(edited.retrievalTokens).toBeGreaterThan(15_000);
+  expect(onlyRead.savedTokens).toBeLessThan(0);
+});
+
 test("charges less where the host defers tools or features are off, and nothing where ctxkit was there", async () => {
   const overheadWith = async (tools, owner = user) =>
     (await replayOf(owner, sessionWith([], { owner, tools }))).overheadTokens;

@@ -1,19 +1,19 @@
 import { tr } from "../../base/language.ts";
 import { sumOf } from "../../inspect/apportion.ts";
 import { type Item, textOf } from "../../inspect/timeline.ts";
+import { linesRead } from "../calls.ts";
 import { type Check, groupsOf, type OpenCall, openCalls, sizeOf, times } from "../check.ts";
 
 /** A host answers a needless read with a short notice, which is no waste. */
 const SMALLEST_READ_TOKENS = 100;
 /** A read after a small edit is a repeat too. */
 const KNOWN_SHARE = 0.9;
-const LINE_NUMBER = /^ *\d+(?:\t|→|: )/;
 
 /** Of one file's reads, those that showed almost nothing that their context did not still hold. */
 function repeatsAmong(reads: readonly OpenCall[]): OpenCall[] {
   const holders = new Map<string, Item>();
   return reads.filter(({ conversation: { ledger }, result, index }) => {
-    const lines = (textOf(result) ?? "").split("\n").map((line) => line.replace(LINE_NUMBER, ""));
+    const lines = linesRead(textOf(result) ?? "");
     const known = lines.filter((line) => {
       const holder = holders.get(line);
       return holder !== undefined && ledger.isCarried(holder, index);

@@ -2,14 +2,17 @@
 import { isObject } from "../../base/json.ts";
 import { type Item, textOf } from "../../inspect/timeline.ts";
 import type { RecordedCall } from "../calls.ts";
+import { groupsOf } from "../check.ts";
 import type { Conversation } from "../conversation.ts";
 import type { Digest } from "../digest.ts";
 
 const NEXT_REQUESTS = 5;
 /** Paths are split, since a digest may list a file's name under its folder. */
 const WORD = /[\p{L}\p{N}_][\p{L}\p{N}_.-]{2,}[\p{L}\p{N}_]/gu;
-/** A word that could not have been guessed: with a digit, a mark or an inner capital, in Chinese, or long. */
-const SPECIFIC = /[\d_.\p{Script=Han}-]|\p{Ll}\p{Lu}|.{8}/u;
+/** An id, a file's name or a name from code: with a digit, a mark or an inner capital. */
+const CODE_WORD = /[\d_.-]|\p{Ll}\p{Lu}/u;
+/** In a call, a long or Chinese word is a name too. In a reply it is likelier the agent's own. */
+const RARE_WORD = /\p{Script=Han}|.{8}/u;
 /** Arguments that hold the agent's own prose. */
 const PROSE_ARGUMENTS = new Set(["description", "prompt", "todos", "justification", "plan"]);
 
@@ -29,7 +32,19 @@ function wordsUsedBy({ tool, edits }: RecordedCall): string[] {
   const given = tool.kind === "shell" ? [tool.command] : valuesIn(tool.input);
   // An edit's text is the agent's own, so only its path counts.
   const values = edits.length > 0 ? edits : given;
-  return (values.join(" ").match(WORD) ?? []).filter((word) => SPECIFIC.test(word));
+  return (values.join(" ").match(WORD) ?? []).filter((word) => CODE_WORD.test(word) || RARE_WORD.test(word));
+}
+
+/** For each request, the words that its reply used: in its calls, and in what it told the user. */
+function wordsByRequest({ calls, timeline }: Conversation): (index: number) => string[] {
+  const replies = timeline.items.filter(({ category }) => category === "assistant");
+  const callsAt = new Map(groupsOf(calls, ({ call }) => call.replyTo?.toString()));
+  const repliesAt = new Map(groupsOf(replies, ({ replyTo }) => replyTo?.toString()));
+  return (index) => {
+    const said = (repliesAt.get(String(index)) ?? []).flatMap((reply) => textOf(reply)?.match(WORD) ?? []);
+    const used = (callsAt.get(String(index)) ?? []).flatMap(wordsUsedBy);
+    return [...new Set([...used, ...said.filter((word) => CODE_WORD.test(word))])];
+  };
 }
 
 /** Those of the words that nothing in the request would still have shown. */
@@ -48,23 +63,23 @@ function unknownAt(
   return unknown;
 }
 
-/** What the calls after the one at `position` took from its result, and could not have taken from its digest. */
-export function missedAfter(
+/** A function that finds what the agent next took from a result, and could not have taken from its digest. */
+export function missFinder(
   conversation: Conversation,
-  position: number,
   digests: ReadonlyMap<Item, Digest>,
-): Miss | undefined {
-  const { calls, ledger } = conversation;
-  const { result, index: arrival } = calls[position] as RecordedCall;
-  const { original, text } = digests.get(result) as Digest;
-  for (let at = position + 1; at < calls.length; at++) {
-    const next = calls[at] as RecordedCall;
-    const index = next.call.replyTo ?? next.index - 1;
-    if (index >= arrival + NEXT_REQUESTS) break;
-    if (!ledger.isCarried(result, index)) continue;
-    const dropped = [...new Set(wordsUsedBy(next))].filter((word) => !text.includes(word) && original.includes(word));
-    const words = unknownAt(conversation, index, dropped, digests);
-    if (words.length > 0) return { words, index };
-  }
-  return undefined;
+): (call: RecordedCall) => Miss | undefined {
+  const wordsAt = wordsByRequest(conversation);
+  return ({ result, index: arrival }) => {
+    const { original, text } = digests.get(result) as Digest;
+    for (
+      let index = arrival;
+      index < arrival + NEXT_REQUESTS && conversation.ledger.isCarried(result, index);
+      index++
+    ) {
+      const dropped = wordsAt(index).filter((word) => !text.includes(word) && original.includes(word));
+      const words = unknownAt(conversation, index, dropped, digests);
+      if (words.length > 0) return { words, index };
+    }
+    return undefined;
+  };
 }

@@ -20,13 +20,20 @@ const WORKING_STATE_TOKENS = 400;
 /** What a host adds in its own words to announce a deferred server, as measured at the model server. */
 const FRAMING_TOKENS = { claudeCode: 60, codexCodeMode: 40, codexDirect: 400 };
 
-function toolTokens({ ref, timeline }: Conversation, footprint: Footprint, proxiedServers: number): number {
-  const defined = timeline.items.filter(({ category }) => category === "toolDefinitions").map(({ label }) => label);
-  if (ref.host === "codex") return defined.includes("exec") ? FRAMING_TOKENS.codexCodeMode : FRAMING_TOKENS.codexDirect;
-  // Claude Code defers MCP tools, unless its record shows that it had no tool to load them with.
-  const defers = ref.host === "claude-code" && (defined.length === 0 || defined.includes("ToolSearch"));
-  if (defers) return footprint.names + FRAMING_TOKENS.claudeCode;
-  return footprint.definitions + proxiedServers * footprint.retriever;
+function definedTools({ timeline }: Conversation): string[] {
+  return timeline.items.filter(({ category }) => category === "toolDefinitions").map(({ label }) => label);
+}
+
+/** Claude Code defers MCP tools, unless its record shows that it had no tool to load them with. */
+export function defersTools(conversation: Conversation): boolean {
+  const [{ host }, defined] = [conversation.ref, definedTools(conversation)];
+  return host === "codex" || (host === "claude-code" && (defined.length === 0 || defined.includes("ToolSearch")));
+}
+
+function toolTokens(conversation: Conversation, footprint: Footprint, proxiedServers: number): number {
+  if (!defersTools(conversation)) return footprint.definitions + proxiedServers * footprint.retriever;
+  if (conversation.ref.host !== "codex") return footprint.names + FRAMING_TOKENS.claudeCode;
+  return definedTools(conversation).includes("exec") ? FRAMING_TOKENS.codexCodeMode : FRAMING_TOKENS.codexDirect;
 }
 
 export function overheadOf(

@@ -11,8 +11,8 @@ import { type Amount, knownUsd, totalOf } from "../meter.ts";
 import { hadCtxkit } from "../own.ts";
 import type { Replay, ReplayedResult } from "../views.ts";
 import { amountOf, type Change, sizesAfter } from "./change.ts";
-import { type Miss, missedAfter } from "./missed.ts";
-import { type Footprint, overheadOf } from "./overhead.ts";
+import { type Miss, missFinder } from "./missed.ts";
+import { defersTools, type Footprint, overheadOf } from "./overhead.ts";
 import { type Rules, type Shortened, shortenedIn } from "./shortened.ts";
 
 const MISSED_WORDS_SHOWN = 5;
@@ -55,11 +55,32 @@ function resultOf(conversation: Conversation, shortened: Shortened, miss: Miss |
   };
 }
 
+/** One for each retrieval and each read that was held back, and one to load the retrieving tool where it is deferred. */
+function extraRequests(
+  conversation: Conversation,
+  sizes: readonly number[],
+  retrievals: readonly Change[],
+  shortened: readonly Shortened[],
+): Amount[] {
+  const loading = defersTools(conversation) ? retrievals.slice(0, 1) : [];
+  const held = shortened.flatMap(({ route, call }) => (route === "gate" ? { tokens: 0, from: call.index - 1 } : []));
+  return [...retrievals, ...loading, ...held].map(({ tokens, from }) => {
+    const index = Math.max(0, from);
+    const size = (sizes[index] ?? 0) - tokens;
+    const { cached, carried } = conversation.meter.pricesAt(index);
+    return {
+      tokens: size,
+      usd: size * (conversation.timeline.requests.at(-1)?.usage?.cacheReadTokens ? cached : carried),
+    };
+  });
+}
+
 function replayed(conversation: Conversation, rules: Rules, footprint: Footprint | undefined): Replayed {
   const candidates = shortenedIn(conversation, rules);
   const shortened = candidates.filter(({ needsRule }) => !needsRule);
   const digests = new Map(shortened.map(({ call, digest }) => [call.result, digest]));
-  const tested = shortened.map((each) => ({ each, miss: missedAfter(conversation, each.position, digests) }));
+  const missAfter = missFinder(conversation, digests);
+  const tested = shortened.map((each) => ({ each, miss: missAfter(each.call) }));
   const proxied = new Set(
     shortened.flatMap(({ route, call: { tool } }) => (route === "proxy" && tool.kind === "mcp" ? tool.server : [])),
   );
@@ -68,14 +89,12 @@ function replayed(conversation: Conversation, rules: Rules, footprint: Footprint
   const retrievals = tested.flatMap(({ each, miss }) => (miss ? retrievalOf(conversation, each, miss) : []));
   const overhead = footprint ? overheadOf(conversation, footprint, proxied.size, rules.config) : [];
   const sizes = sizesAfter(conversation, [...savings, ...retrievals, ...overhead]);
-  // Each retrieval is also one more request, of the context as it was before the original came back.
-  const extraRequests = retrievals.map(({ tokens, from }) => {
-    const size = (sizes[from] ?? 0) - tokens;
-    return { tokens: size, usd: size * conversation.meter.pricesAt(from).carried };
-  });
   return {
     saved: amountOf(conversation, savings),
-    retrieved: totalOf([amountOf(conversation, retrievals), ...extraRequests]),
+    retrieved: totalOf([
+      amountOf(conversation, retrievals),
+      ...extraRequests(conversation, sizes, retrievals, shortened),
+    ]),
     overhead: amountOf(conversation, overhead),
     ifAllowed: amountOf(
       conversation,
@@ -117,7 +136,7 @@ export async function replay(workspace: Workspace, session: Recording, footprint
     requests: sumOf(conversations, ({ timeline }) => timeline.requests.length),
     inputTokens: input.tokens,
     withCtxkit: withCtxkit.tokens,
-    savedTokens: Math.abs(sum("saved").tokens),
+    savedTokens: 0 - sum("saved").tokens,
     retrievalTokens: sum("retrieved").tokens,
     overheadTokens: sum("overhead").tokens,
     hadCtxkit: isInstalled,

@@ -8,6 +8,7 @@ import type { RecordedCall } from "../calls.ts";
 import type { Conversation } from "../conversation.ts";
 import { type Digest, digestOf, routeOf } from "../digest.ts";
 import type { Route } from "../views.ts";
+import { heldRead } from "./held-read.ts";
 
 export interface Rules {
   config: Config;
@@ -17,8 +18,6 @@ export interface Rules {
 
 export interface Shortened {
   call: RecordedCall;
-  /** Its place among the conversation's calls. */
-  position: number;
   digest: Digest;
   route: Route;
   /** The command would first have to be allowed to run with no prompt. */
@@ -32,19 +31,31 @@ function asksAgain({ timeline: { requests } }: Conversation, call: RecordedCall,
   return requests[call.index]?.turn === requests[before.index]?.turn && asked(call) === asked(before);
 }
 
-export function shortenedIn(conversation: Conversation, { config, profiles, permissions }: Rules): Shortened[] {
-  const { host } = conversation.ref;
+function compressed(call: RecordedCall, host: string, { config, profiles, permissions }: Rules): Shortened | undefined {
+  const route = config.features.compress ? routeOf(call, host, config) : undefined;
+  const digest = route && digestOf(call, profiles);
+  if (!digest) return undefined;
+  const ruling = route === "rewrite" && call.tool.kind === "shell" ? permissions.judge(call.tool.command) : undefined;
+  // Where a rule also lifts the sandbox, a command that has one is left alone.
+  if (ruling?.rule && meansOf(host).rulesLiftSandbox) return undefined;
+  return { call, digest, route, needsRule: ruling !== undefined && ruling.verdict !== "allow" };
+}
+
+export function shortenedIn(conversation: Conversation, rules: Rules): Shortened[] {
+  const { calls, ref } = conversation;
   const shortened: Shortened[] = [];
-  for (const [position, call] of config.features.compress ? conversation.calls.entries() : []) {
+  // The gate holds a file back only once.
+  const heldFiles = new Set<string | undefined>();
+  for (const [position, call] of calls.entries()) {
     const latest = shortened.at(-1);
-    if (latest?.position === position - 1 && !latest.needsRule && asksAgain(conversation, call, latest.call)) continue;
-    const route = routeOf(call, host, config);
-    const digest = route && digestOf(call, profiles);
-    if (!digest) continue;
-    const ruling = route === "rewrite" && call.tool.kind === "shell" ? permissions.judge(call.tool.command) : undefined;
-    // Where a rule also lifts the sandbox, a command that has one is left alone.
-    if (ruling?.rule && meansOf(host).rulesLiftSandbox) continue;
-    shortened.push({ call, position, digest, route, needsRule: ruling !== undefined && ruling.verdict !== "allow" });
+    const followsDigest = latest !== undefined && latest.call === calls[position - 1] && !latest.needsRule;
+    if (followsDigest && asksAgain(conversation, call, latest.call)) continue;
+    const outlined = heldFiles.has(call.reads?.path) ? undefined : heldRead(conversation, call, rules.config);
+    if (outlined) heldFiles.add(call.reads?.path);
+    const next = outlined
+      ? { call, digest: outlined, route: "gate" as const, needsRule: false }
+      : compressed(call, ref.host, rules);
+    if (next) shortened.push(next);
   }
   return shortened;
 }

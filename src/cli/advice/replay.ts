@@ -27,7 +27,7 @@ function account(screen: Screen, replayed: Replay): string[] {
   return screen.table(columns, [
     [tr("As recorded", "实际记录"), formatTokens(inputTokens), cost(costUsd)],
     [tr("Shortened results", "缩短的结果"), change(-savedTokens), ""],
-    [tr("Retrievals", "取回原文"), change(retrievalTokens), ""],
+    [tr("Retrievals, extra requests", "取回原文和额外请求"), change(retrievalTokens), ""],
     [tr("ctxkit's tools and injections", "ctxkit 的工具和注入"), change(overheadTokens), ""],
     [tr("With ctxkit", "使用 ctxkit"), about(withCtxkit), cost(costWithCtxkitUsd)],
   ]);
@@ -68,12 +68,12 @@ function assumption({ results }: Replay): string {
     .join(", ");
   const test = misses.length
     ? tr(
-        `After ${misses.length} of these results, its next calls used something that the digest dropped, so each is charged a retrieval: ${examples}.`,
-        `其中 ${misses.length} 个结果之后的调用用到了摘要略去的内容，因此各计一次取回：${examples}。`,
+        `After ${misses.length} of these results, it next used something that the digest dropped, so each is charged a retrieval: ${examples}.`,
+        `其中 ${misses.length} 个结果之后的调用或回复用到了摘要略去的内容，因此各计一次取回：${examples}。`,
       )
     : tr(
-        "Its next calls used no path, id or name that a digest dropped.",
-        "它随后的调用没有用到摘要略去的路径、编号或名称。",
+        "Its next calls and replies used no path, id or name that a digest dropped.",
+        "它随后的调用和回复没有用到摘要略去的路径、编号或名称。",
       );
   return `${stated} ${test}`;
 }

@@ -1,0 +1,73 @@
+// A whole read of a big file, which the gate answers with an outline.
+import { posix } from "node:path";
+import { asString } from "../../base/json.ts";
+import type { Config } from "../../config/settings.ts";
+import { outlineOf } from "../../gate/outline.ts";
+import { textOf } from "../../inspect/timeline.ts";
+import { linesRead, type RecordedCall } from "../calls.ts";
+import type { Conversation } from "../conversation.ts";
+import type { Digest } from "../digest.ts";
+
+/** The gate's words before the outline, and the second call. */
+const GUIDANCE_BYTES = 400;
+/** Spares fetching the text of reads that are far too small. */
+const MOST_BYTES_PER_TOKEN = 8;
+/** dsh ends a read that it cut short with this, so the file is larger than what was shown. */
+const CUT_SHORT = /Use offset=\d+ to continue/;
+const NEAR_LIMIT_SHARE = 0.9;
+
+/** Hosts cut a command's output below the gate's limit, so the size of a file that was printed is not known. */
+function isGuided({ tool, reads }: RecordedCall, config: Config): boolean {
+  const isOn = config.features.keepOut && config.routing && config.maxReadBytesBeforeAsk > 0;
+  return (
+    isOn &&
+    tool.kind === "read" &&
+    reads?.isWhole === true &&
+    !config.trustedReadBasenames.includes(posix.basename(reads.path))
+  );
+}
+
+/** The narrowest of an outline's ranges that holds all of `quoted`, as text. */
+function sectionHolding(quoted: string, lines: readonly string[], outline: readonly string[]): string | undefined {
+  const sections = outline.map((entry) => {
+    const [first = 0, last = 0] = entry.split(/[- ]/, 2).map(Number);
+    return lines.slice(first - 1, last).join("\n");
+  });
+  return sections.filter((section) => section.includes(quoted)).sort((a, b) => a.length - b.length)[0];
+}
+
+/** The sections that the agent went on to edit. Undefined if it edited none, or the outline would not have led to one. */
+function sectionsEdited(
+  { calls }: Conversation,
+  read: RecordedCall,
+  lines: readonly string[],
+  outline: readonly string[],
+): string[] | undefined {
+  const edits = calls.filter(({ edits, index }) => index > read.index && edits.includes(read.reads?.path ?? ""));
+  const sections = edits.map(({ tool }) => {
+    const quoted = asString(tool.input.old_string)?.trim();
+    return quoted && sectionHolding(quoted, lines, outline);
+  });
+  const found = sections.filter((section): section is string => !!section);
+  return found.length > 0 && found.length === sections.length ? [...new Set(found)] : undefined;
+}
+
+/**
+ * What the model would have seen instead: the outline, then the sections that it needed. With no sign of which those
+ * were, it repeats the whole read, and the outline is a loss. Undefined for a read that the gate lets through.
+ */
+export function heldRead(conversation: Conversation, read: RecordedCall, config: Config): Digest | undefined {
+  const limit = config.maxReadBytesBeforeAsk;
+  const mayBeBig = conversation.ledger.tokensOf(read.result) * MOST_BYTES_PER_TOKEN > limit;
+  if (!mayBeBig || !isGuided(read, config)) return undefined;
+  const shown = textOf(read.result) ?? "";
+  const lines = linesRead(shown);
+  const original = lines.join("\n");
+  const bytes = Buffer.byteLength(original);
+  if (bytes <= limit && !(CUT_SHORT.test(shown) && Buffer.byteLength(shown) > NEAR_LIMIT_SHARE * limit))
+    return undefined;
+
+  const outline = outlineOf(read.reads?.path ?? "", lines);
+  const text = [...outline, ...(sectionsEdited(conversation, read, lines, outline) ?? [original])].join("\n");
+  return { original, text, savedShare: 1 - (Buffer.byteLength(text) + GUIDANCE_BYTES) / bytes };
+}
