@@ -1,6 +1,7 @@
 // The one way into the knowledge base. Hooks load this file, so it imports nothing heavy.
 import { CtxkitError } from "../base/errors.ts";
 import { tr } from "../base/language.ts";
+import type { Database } from "../store/driver.ts";
 import { transaction } from "../store/transaction.ts";
 import { stripEscapes } from "../text/control-codes.ts";
 import type { Workspace } from "../workspace/workspace.ts";
@@ -41,41 +42,61 @@ export function tooLarge(name: string): CtxkitError {
   );
 }
 
-/** Indexes a text in the workspace's project, all or nothing. */
+export function chunksOfDocument({ label, text: raw, format }: Document): Generator<Chunk> {
+  if (Buffer.byteLength(raw) > MAX_SOURCE_BYTES) throw tooLarge(label);
+  const text = stripEscapes(raw);
+  return chunksOf(text, format ?? detectFormat(text, label));
+}
+
+/** Indexes a text in the workspace's project, all or nothing, and in one step. */
 export function indexText(workspace: Workspace, document: Document): Indexed {
-  if (Buffer.byteLength(document.text) > MAX_SOURCE_BYTES) throw tooLarge(document.label);
-  const text = stripEscapes(document.text);
-  return indexChunks(workspace, document, [...chunksOf(text, document.format ?? detectFormat(text, document.label))]);
+  return indexChunks(workspace, document, [...chunksOfDocument(document)]);
 }
 
 export function indexChunks(workspace: Workspace, source: Source, chunks: readonly Chunk[]): Indexed {
   const db = workspace.store("content.db");
-  const { label, sessionId = null, origin } = source;
   const bytes = chunks.reduce((sum, chunk) => sum + Buffer.byteLength(chunk.text), 0);
+  const indexed = { label: source.label, chunks: chunks.length, bytes };
   transaction(db, () => {
-    // Any DELETE makes FTS5 write out a segment, even one that finds nothing, so look first.
-    const replaced = db
-      .prepare<{ id: number }>("SELECT id FROM knowledge_sources WHERE project = ? AND label = ?")
-      .get(workspace.project.id, label);
-    if (replaced) db.prepare("DELETE FROM knowledge_sources WHERE id = ?").run(replaced.id);
-
-    const place = [origin?.kind ?? "text", origin?.location ?? null, origin?.version ?? null, origin?.filingId ?? null];
-    const { lastInsertRowid: sourceId } = db
-      .prepare(
-        `INSERT INTO knowledge_sources
-           (project, label, kind, location, version, filing, session, indexed_at, bytes, chunks)
-         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
-      )
-      .run(workspace.project.id, label, ...place, sessionId, Date.now(), bytes, chunks.length);
-    const addChunk = db.prepare(
-      "INSERT INTO knowledge_chunks (source, content_type, first_line, title, text) VALUES (?, ?, ?, ?, ?)",
-    );
-    const addTerms = db.prepare("INSERT INTO knowledge_terms (rowid, terms) VALUES (?, ?)");
-    for (const chunk of chunks) {
-      const text = chunk.text.replaceAll("\0", " "); // SQLite's drivers end a string there.
-      const { lastInsertRowid } = addChunk.run(sourceId, chunk.contentType, chunk.firstLine, chunk.title, text);
-      addTerms.run(lastInsertRowid, indexableText(`${chunk.title}\n${text}`));
-    }
+    removeSource(db, workspace.project.id, source.label);
+    const addChunk = chunkWriter(db, addSource(db, workspace.project.id, source, indexed));
+    for (const chunk of chunks) addChunk(chunk);
   });
-  return { label, chunks: chunks.length, bytes };
+  return indexed;
+}
+
+export function findSource(db: Database, project: string, label: string): number | undefined {
+  return db
+    .prepare<{ id: number }>("SELECT id FROM knowledge_sources WHERE project = ? AND label = ?")
+    .get(project, label)?.id;
+}
+
+export function removeSource(db: Database, project: string, label: string): void {
+  // Any DELETE makes FTS5 write out a segment, even one that finds nothing, so look first.
+  const id = findSource(db, project, label);
+  if (id !== undefined) db.prepare("DELETE FROM knowledge_sources WHERE id = ?").run(id);
+}
+
+export function addSource(db: Database, project: string, source: Source, { label, bytes, chunks }: Indexed): number {
+  const { sessionId = null, origin } = source;
+  const place = [origin?.kind ?? "text", origin?.location ?? null, origin?.version ?? null, origin?.filingId ?? null];
+  return db
+    .prepare(
+      `INSERT INTO knowledge_sources
+         (project, label, kind, location, version, filing, session, indexed_at, bytes, chunks)
+       VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+    )
+    .run(project, label, ...place, sessionId, Date.now(), bytes, chunks).lastInsertRowid;
+}
+
+export function chunkWriter(db: Database, sourceId: number): (chunk: Chunk) => void {
+  const addChunk = db.prepare(
+    "INSERT INTO knowledge_chunks (source, content_type, first_line, title, text) VALUES (?, ?, ?, ?, ?)",
+  );
+  const addTerms = db.prepare("INSERT INTO knowledge_terms (rowid, terms) VALUES (?, ?)");
+  return (chunk) => {
+    const text = chunk.text.replaceAll("\0", " "); // SQLite's drivers end a string there.
+    const { lastInsertRowid } = addChunk.run(sourceId, chunk.contentType, chunk.firstLine, chunk.title, text);
+    addTerms.run(lastInsertRowid, indexableText(`${chunk.title}\n${text}`));
+  };
 }

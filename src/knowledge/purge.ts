@@ -7,6 +7,8 @@ import { parseRef } from "../originals/ref.ts";
 import type { Database } from "../store/driver.ts";
 import { transaction } from "../store/transaction.ts";
 import type { Workspace } from "../workspace/workspace.ts";
+import { removeDrafts } from "./index-in-steps.ts";
+import { removeSource } from "./index-text.ts";
 import { listSources, type SourceSummary } from "./sources.ts";
 
 /** With neither field, the whole project. */
@@ -46,8 +48,8 @@ export function purge(workspace: Workspace, { source, sessionId }: PurgeTarget):
     const doomed = listSources(workspace)
       .filter((summary) => sessionId === undefined || summary.sessionId === sessionId)
       .filter((summary) => source === undefined || isNamed(workspace, ref ?? source, summary));
-    const remove = db.prepare("DELETE FROM knowledge_sources WHERE project = ? AND label = ?");
-    for (const { label } of doomed) remove.run(workspace.project.id, label);
+    for (const { label } of doomed) removeSource(db, workspace.project.id, label);
+    removeDrafts(workspace);
     // Until the index is rewritten, a deleted chunk's words stay in it under a tombstone.
     db.exec("INSERT INTO knowledge_terms (knowledge_terms) VALUES ('optimize')");
     return doomed;

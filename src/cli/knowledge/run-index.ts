@@ -5,7 +5,8 @@ import { tr } from "../../base/language.ts";
 import { embedWaitingChunks } from "../../knowledge/embeddings.ts";
 import { indexPath, type PathReport } from "../../knowledge/files/index-path.ts";
 import { extractText, noText } from "../../knowledge/formats/extract.ts";
-import { type Indexed, indexText } from "../../knowledge/index-text.ts";
+import { indexInSteps } from "../../knowledge/index-in-steps.ts";
+import type { Indexed } from "../../knowledge/index-text.ts";
 import { listSources, type SourceSummary } from "../../knowledge/sources.ts";
 import { stripControlCodes } from "../../text/control-codes.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
@@ -107,7 +108,7 @@ async function indexStdin(workspace: Workspace, label: string | undefined): Prom
     );
   const extracted = await extractText({ bytes: await buffer(process.stdin), url: new URL("file:///"), name: "stdin" });
   if (!extracted.text.trim()) throw noText("stdin");
-  return indexText(workspace, { label, ...extracted });
+  return indexInSteps(workspace, { label, ...extracted });
 }
 
 function reportOf({ label, chunks, bytes }: Indexed): PathReport {

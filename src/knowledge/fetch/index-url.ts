@@ -1,6 +1,7 @@
 import type { Workspace } from "../../workspace/workspace.ts";
 import { extractText, noText } from "../formats/extract.ts";
-import { type Indexed, indexText } from "../index-text.ts";
+import { indexInSteps } from "../index-in-steps.ts";
+import type { Indexed } from "../index-text.ts";
 import { type DownloadOptions, download, parseUrl } from "./download.ts";
 
 export interface UrlOptions extends DownloadOptions {
@@ -32,5 +33,5 @@ export async function indexUrl(workspace: Workspace, written: string, options: U
   const extracted = await extractText(await download(workspace, url, options), signal);
   if (!extracted.text.trim()) throw noText(url.href);
   const origin = { kind: "url", location: url.href } as const;
-  return { ...indexText(workspace, { label, sessionId, origin, ...extracted }), cached: false };
+  return { ...(await indexInSteps(workspace, { label, sessionId, origin, ...extracted }, signal)), cached: false };
 }

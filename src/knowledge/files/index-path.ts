@@ -6,7 +6,8 @@ import { tr } from "../../base/language.ts";
 import { transaction } from "../../store/transaction.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import { noText } from "../formats/extract.ts";
-import { type Document, indexText } from "../index-text.ts";
+import { indexInSteps, ONE_STEP_CHARS } from "../index-in-steps.ts";
+import { type Document, type Indexed, indexText } from "../index-text.ts";
 import { type FileState, type MayRead, readDocument, stateOf, unreadable } from "./read-file.ts";
 import { dropDeletedFiles } from "./refresh.ts";
 import { type Selection, walk, withForwardSlashes } from "./walk.ts";
@@ -36,8 +37,6 @@ export interface PathReport {
 }
 
 const MAX_FILES = 50_000;
-/** How much is written under one lock. */
-const BATCH_CHARS = 2_000_000;
 const FILES_PER_TURN = 200;
 
 /** Indexes a file, or the files of a folder that have changed since the last time. `path` is absolute. */
@@ -82,7 +81,7 @@ class PathJob {
       signal?.throwIfAborted();
       onProgress?.(done, paths.length);
       await this.#read(path).catch((error: unknown) => this.#skip(path, error));
-      if (this.#batchChars >= BATCH_CHARS) {
+      if (this.#batchChars >= ONE_STEP_CHARS) {
         this.#write();
         await nextTurn();
       }
@@ -127,6 +126,10 @@ class PathJob {
     const document = await readDocument(label, file, signal);
     // An empty `__init__.py` is nothing to report, but a scanned PDF is.
     if (!document.text.trim() && (!this.#root.isFolder || /\.(pdf|html?)$/i.test(path))) throw noText(label);
+    if (document.text.length > ONE_STEP_CHARS) {
+      this.#count(await indexInSteps(this.#workspace, { ...document, sessionId }, signal));
+      return;
+    }
     this.#batch.push({ ...document, sessionId });
     this.#batchChars += document.text.length;
   }
@@ -137,15 +140,16 @@ class PathJob {
     this.report.skipped.push({ source: this.#labelOf(path), reason: messageOf(error) });
   }
 
+  #count({ chunks, bytes }: Indexed): void {
+    this.report.files++;
+    this.report.chunks += chunks;
+    this.report.bytes += bytes;
+  }
+
   #write(): void {
     if (this.#batch.length === 0) return;
     transaction(this.#workspace.store("content.db"), () => {
-      for (const document of this.#batch) {
-        const { chunks, bytes } = indexText(this.#workspace, document);
-        this.report.files++;
-        this.report.chunks += chunks;
-        this.report.bytes += bytes;
-      }
+      for (const document of this.#batch) this.#count(indexText(this.#workspace, document));
     });
     this.#batch = [];
     this.#batchChars = 0;

@@ -2,10 +2,12 @@
 import { statSync } from "node:fs";
 import { codeOf } from "../../base/errors.ts";
 import { isInside } from "../../base/files.ts";
+import { storeFailureOf } from "../../store/failures.ts";
 import { transaction } from "../../store/transaction.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import { ifStoreIsFree } from "../if-store-is-free.ts";
-import { type Document, indexText } from "../index-text.ts";
+import { indexInSteps, ONE_STEP_CHARS } from "../index-in-steps.ts";
+import { type Document, indexText, removeSource } from "../index-text.ts";
 import { type MayRead, readDocument, stateOf, versionOf } from "./read-file.ts";
 
 export interface IndexedFile {
@@ -46,8 +48,7 @@ export function isOutdated({ location, version }: IndexedFile): boolean {
 function drop(workspace: Workspace, files: readonly IndexedFile[]): void {
   if (files.length === 0) return;
   const db = workspace.store("content.db");
-  const remove = db.prepare("DELETE FROM knowledge_sources WHERE project = ? AND label = ?");
-  transaction(db, () => files.map(({ label }) => remove.run(workspace.project.id, label)));
+  transaction(db, () => files.map(({ label }) => removeSource(db, workspace.project.id, label)));
 }
 
 export function dropDeletedFiles(workspace: Workspace, folder: string): number {
@@ -76,14 +77,32 @@ export async function refreshFiles(
   let roomBytes = MAX_REFRESH_BYTES;
   for (const [done, file] of outdated.entries()) {
     const document = roomBytes > 0 ? await readAgain(file, signal) : undefined;
-    const update = (): unknown => (document ? indexText(workspace, document) : drop(workspace, [file]));
-    if (roomBytes <= 0 || !ifStoreIsFree(workspace, update)) {
+    if (roomBytes <= 0 || !(await update(workspace, file, document, signal))) {
       nextCheckAt.delete(workspace);
       return outdated.length - done;
     }
     roomBytes -= Math.max(document?.text.length ?? 0, MAX_REFRESH_BYTES / ALWAYS_CHECKED);
   }
   return 0;
+}
+
+/** Returns false if the store is not free for it. */
+async function update(
+  workspace: Workspace,
+  file: IndexedFile,
+  document: Document | undefined,
+  signal?: AbortSignal,
+): Promise<boolean> {
+  if (!document) return ifStoreIsFree(workspace, () => drop(workspace, [file]));
+  if (document.text.length <= ONE_STEP_CHARS) return ifStoreIsFree(workspace, () => indexText(workspace, document));
+  if (!ifStoreIsFree(workspace, () => transaction(workspace.store("content.db"), () => undefined))) return false;
+  return indexInSteps(workspace, document, signal).then(
+    () => true,
+    (error: unknown) => {
+      if (signal?.aborted || storeFailureOf(error) === "STORE_DAMAGED") throw error;
+      return false;
+    },
+  );
 }
 
 async function readAgain(file: IndexedFile, signal?: AbortSignal): Promise<Document | undefined> {

@@ -2,7 +2,7 @@ import { usageError } from "../../base/errors.ts";
 import { quickHash } from "../../base/hash.ts";
 import { indexPath, type PathReport } from "../../knowledge/files/index-path.ts";
 import type { Selection } from "../../knowledge/files/walk.ts";
-import { indexText } from "../../knowledge/index-text.ts";
+import { indexInSteps } from "../../knowledge/index-in-steps.ts";
 import { oneLine } from "../../knowledge/reply.ts";
 import { readAccess } from "../access.ts";
 import type { ToolCall, ToolReply } from "../tool.ts";
@@ -25,7 +25,7 @@ export async function runIndex({ path, content, ...options }: IndexArguments, ca
     if (!content?.trim()) throw usageError("There is nothing to index.", "Give path or content.");
     // Named by its content, so that one unlabelled text never replaces another.
     const label = options.source || `text-${quickHash(content).slice(0, 8)}`;
-    const { chunks } = indexText(workspace, { label, text: content, sessionId });
+    const { chunks } = await indexInSteps(workspace, { label, text: content, sessionId }, signal);
     embedInBackground(call);
     return { text: `Indexed ${chunks} chunks as source "${oneLine(label)}".`, failed: false };
   }
