@@ -9,6 +9,7 @@ import type { SandboxFolders } from "./folders.ts";
 import { allowedPaths, configuredRules, hiddenPaths } from "./hidden-paths.ts";
 import { expandRule, type Listings, type PathRule, realPathOf } from "./path-rules.ts";
 import { protectedPaths } from "./protected-paths.ts";
+import { foldersForCommits, linkedWorktreeOf } from "./worktree.ts";
 
 /** What the caller's host forbids, on top of ctxkit's own settings. */
 export interface HostLimits {
@@ -103,7 +104,9 @@ export function drawBoundary(
   };
 
   const allowed = allowedPaths(workspace, "allowWrite");
-  const writable = present([...(projectLock ? [] : [project.root]), ...(host.isReadOnly ? [] : allowed)]);
+  const worktree = linkedWorktreeOf(project);
+  const ofProject = [project.root, ...(worktree ? foldersForCommits(worktree) : [])];
+  const writable = present([...(projectLock ? [] : ofProject), ...(host.isReadOnly ? [] : allowed)]);
   for (const { base, source } of builtIn) if (existsSync(base)) map.change(["read"], "none", base, source);
   for (const path of present([...exceptions, project.root])) map.change(["none"], "read", path);
   for (const path of writable) map.change(["read"], "write", path);

@@ -34,6 +34,15 @@ function tidy(step: () => void): void {
 
 const remove = (path: string): void => tidy(() => rmSync(path, { recursive: true, force: true }));
 
+/** Git dies on a `commondir` that is a folder. One that names the folder it lies in changes nothing. */
+const COMMONDIR_PLACEHOLDER = ".\n";
+const isCommondir = (path: string): boolean => basename(path) === "commondir";
+
+function removePlaceholder(path: string): void {
+  if (!isCommondir(path)) rmdirSync(path);
+  else if (readFileSync(path, "utf8") === COMMONDIR_PLACEHOLDER) rmSync(path);
+}
+
 export class Lease {
   /** For the run's own files. It goes with the lease. */
   readonly folder: string;
@@ -45,11 +54,11 @@ export class Lease {
     this.folder = mkdtempSync(join(folders.runs, `${process.pid}-`));
   }
 
-  /** Makes an empty folder to mount on. Git does not list one, as it would a file. */
+  /** Makes something to mount on: an empty folder, which Git does not list as it would a file. */
   addPlaceholder(path: string): void {
     const { placeholders } = this.#folders;
     writeFileSync(join(placeholders, basename(this.folder)), `${path}\0`, { flag: "a" });
-    tidy(() => mkdirSync(path));
+    tidy(() => (isCommondir(path) ? writeFileSync(path, COMMONDIR_PLACEHOLDER, { flag: "wx" }) : mkdirSync(path)));
   }
 
   /** Removing a placeholder would lift its mount in every sandbox, so that is left to the last run to end. */
@@ -68,7 +77,7 @@ export class Lease {
   #removePlaceholders(): void {
     for (const name of readdirSync(this.#folders.placeholders)) {
       const note = join(this.#folders.placeholders, name);
-      for (const path of readFileSync(note, "utf8").split("\0").filter(Boolean)) tidy(() => rmdirSync(path));
+      for (const path of readFileSync(note, "utf8").split("\0").filter(Boolean)) tidy(() => removePlaceholder(path));
       remove(note);
     }
   }

@@ -144,11 +144,12 @@ export async function startRun(request: RunRequest): Promise<Run> {
 
   try {
     const { spawn, boundary } = await prepare(request, setting);
-    const undoChanges = watchPaths(boundary?.watched ?? []);
-    const ended = supervise(await spawnLaunch(spawn), { stdout, stderr, timeoutMs, maxOutputBytes, signal })
+    const { isBreached, undo } = watchPaths(boundary?.watched ?? []);
+    const supervision = { stdout, stderr, timeoutMs, maxOutputBytes, signal, isBreached };
+    const ended = supervise(await spawnLaunch(spawn), supervision)
       .then((ending) => ({
         ...ending,
-        notes: [...undoChanges(), ...(boundary ? notesOn(request, setting, boundary, ending) : [])],
+        notes: [...undo(), ...(boundary ? notesOn(request, setting, boundary, ending) : [])],
       }))
       .finally(() => release(setting));
     return { stdout, stderr, confinement, ended };

@@ -9,7 +9,7 @@ export interface Ending {
   exitCode: number | null;
   signal: NodeJS.Signals | null;
   /** Why we ended it, if we did. */
-  stoppedBy: "timeout" | "outputLimit" | "fullDisk" | "caller" | undefined;
+  stoppedBy: "timeout" | "outputLimit" | "fullDisk" | "breach" | "caller" | undefined;
 }
 
 export interface Supervision {
@@ -18,15 +18,18 @@ export interface Supervision {
   timeoutMs: number;
   maxOutputBytes: number;
   signal: AbortSignal;
+  /** Whether a path has changed that the sandbox cannot lock. */
+  isBreached(): boolean;
 }
 
 /** A process that has left its group can hold the pipes open for ever. */
 const DRAIN_MS = 500;
+const WATCH_INTERVAL_MS = 200;
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 /** Resolves once the process and all that it started have ended, and their output is spooled. */
 export async function supervise({ child, ...streams }: Spawned, supervision: Supervision): Promise<Ending> {
-  const { stdout, stderr, timeoutMs, maxOutputBytes, signal } = supervision;
+  const { stdout, stderr, timeoutMs, maxOutputBytes, signal, isBreached } = supervision;
   let stoppedBy: Ending["stoppedBy"];
   const stop = (reason: Ending["stoppedBy"]): void => {
     stoppedBy ??= reason;
@@ -48,6 +51,7 @@ export async function supervise({ child, ...streams }: Spawned, supervision: Sup
 
   const drained = Promise.all([collect(streams.stdout, stdout), collect(streams.stderr, stderr)]);
   const timer = setTimeout(stop, Math.min(timeoutMs, LONGEST_TIMER_MS), "timeout");
+  const watch = setInterval(() => isBreached() && stop("breach"), WATCH_INTERVAL_MS);
   const cancel = (): void => stop("caller");
   signal.addEventListener("abort", cancel);
   if (signal.aborted) cancel();
@@ -55,6 +59,7 @@ export async function supervise({ child, ...streams }: Spawned, supervision: Sup
 
   await new Promise((resolve) => child.once("exit", resolve));
   clearTimeout(timer);
+  clearInterval(watch);
   signal.removeEventListener("abort", cancel);
   endProcessTree(child);
   await Promise.race([drained, sleep(DRAIN_MS, undefined, { ref: false }).then(() => nextTurn())]);

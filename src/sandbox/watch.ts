@@ -1,4 +1,5 @@
 import { lstatSync, readlinkSync, renameSync, symlinkSync } from "node:fs";
+import { isDeepStrictEqual } from "node:util";
 import { messageOf } from "../base/errors.ts";
 
 type State = { kind: "absent" | "present" } | { kind: "link"; target: string };
@@ -9,10 +10,18 @@ function stateOf(path: string): State {
   return { kind: stats ? "present" : "absent" };
 }
 
+function hasChanged(path: string, before: State): boolean {
+  try {
+    return before.kind !== "present" && !isDeepStrictEqual(stateOf(path), before);
+  } catch {
+    return true; // Code has made the way there impassable, and may be hiding a change.
+  }
+}
+
 /** What is there now is kept under another name: the user may have put it there during the run. */
 function restore(path: string, before: State): string[] {
+  if (!hasChanged(path, before)) return [];
   const now = stateOf(path);
-  if (before.kind === "present" || JSON.stringify(now) === JSON.stringify(before)) return [];
   const aside = `${path}.blocked-${Date.now()}`;
   if (now.kind !== "absent") renameSync(path, aside);
   if (before.kind === "link") symlinkSync(before.target, path);
@@ -20,15 +29,24 @@ function restore(path: string, before: State): string[] {
   return [`Undid a change to ${path}: sandboxed code may not change settings or hooks.${kept}`];
 }
 
-/** Notes which of `paths` are absent or links. The function it returns puts that back, and says what it did. */
-export function watchPaths(paths: readonly string[]): () => string[] {
-  const states = new Map(paths.map((path) => [path, stateOf(path)]));
-  return () =>
-    [...states].flatMap(([path, before]) => {
-      try {
-        return restore(path, before);
-      } catch (error) {
-        return [`Tell the user to check ${path}, which may have been changed: ${messageOf(error)}`];
-      }
-    });
+export interface Watch {
+  isBreached(): boolean;
+  /** Puts the paths back as they were, and says what it did. */
+  undo(): string[];
+}
+
+/** Notes which of `paths` are absent or links. */
+export function watchPaths(paths: readonly string[]): Watch {
+  const states = [...new Set(paths)].map((path) => ({ path, before: stateOf(path) }));
+  return {
+    isBreached: () => states.some(({ path, before }) => hasChanged(path, before)),
+    undo: () =>
+      states.flatMap(({ path, before }) => {
+        try {
+          return restore(path, before);
+        } catch (error) {
+          return [`Tell the user to check ${path}, which may have been changed: ${messageOf(error)}`];
+        }
+      }),
+  };
 }

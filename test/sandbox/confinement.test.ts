@@ -183,6 +183,47 @@ describe.runIf(hasBubblewrap)("on Linux", () => {
     expect(text).toContain("Undid a change");
   });
 
+  test("a run that creates zcode.json is stopped there and then", async () => {
+    const user = newUser();
+    const { text, failed } = await (await serverFor(user)).shell("echo {} > zcode.json; sleep 600");
+    expect([failed, existsSync(join(user.project, "zcode.json"))]).toEqual([true, false]);
+    expect(text).toContain("Stopped: a protected file changed");
+  });
+
+  test("Git cannot be sent elsewhere for its config, not even while the run lasts", async () => {
+    const user = newUser();
+    const code =
+      "echo ../other > .git/commondir; rm .git/commondir; git rev-parse --path-format=absolute --git-path config";
+    const { text } = await (await serverFor(user)).shell(code);
+    expect(text).toContain(join(user.project, ".git/config"));
+    expect(existsSync(join(user.project, ".git/commondir"))).toBe(false);
+  });
+
+  test("in a linked worktree Git commits, and the shared config, hooks and other checkouts stay locked", async () => {
+    const user = newUser();
+    const git = (...args) => execFileSync("git", args, { cwd: user.project, env: user.env, encoding: "utf8" });
+    user.write("~/.gitconfig", "[user]\nname = a\nemail = a@b.test\n");
+    git("commit", "--allow-empty", "-qm", "first");
+    git("config", "core.hooksPath", "hooks");
+    git("worktree", "add", "-q", "../linked");
+    const server = await serverFor(user, { cwd: join(user.home, "linked") });
+    expect((await server.shell("touch a && git add -A && git commit -qm second")).failed).toBe(false);
+    expect(git("log", "-1", "--format=%s", "linked")).toBe("second\n");
+
+    const inMain = ["a", ".git/config", ".git/HEAD", ".git/hooks/a", ".git/worktrees/linked/commondir"];
+    const locked = [".git", "hooks/pre-commit", ...inMain.map((path) => `../project/${path}`)];
+    const attempts = `mkdir -p hooks; for path in ${locked.join(" ")}; do echo >> $path && echo wrote $path; done`;
+    expect((await server.shell(attempts)).text).not.toContain("wrote");
+  });
+
+  test("a .git file that only claims another repository opens none of it", async () => {
+    const user = newUser();
+    user.write(".git/worktrees/other/gitdir", join(user.home, "other/.git"));
+    user.write("~/download/.git", `gitdir: ${join(user.project, ".git/worktrees/other")}`);
+    const server = await serverFor(user, { cwd: join(user.home, "download") });
+    expect((await server.shell("touch ../project/.git/refs/planted")).text).toContain("Blocked a write");
+  });
+
   test("a bwrap in the project is never the one that is run", async () => {
     const user = newUser();
     const planted = user.write("bin/bwrap", "#!/bin/sh\necho planted\n");

@@ -45,6 +45,8 @@ function statusOf({ outcome, timeoutMs }: RunView, { config }: Workspace): strin
       return `Stopped: it printed over ${config.sandbox.maxOutputBytes} bytes (sandbox.maxOutputBytes).`;
     case "fullDisk":
       return "Stopped: its output could not be written to disk.";
+    case "breach":
+      return "Stopped: a protected file changed while it ran.";
     case "caller":
       return "Stopped on request.";
     default:
