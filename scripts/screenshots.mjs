@@ -36,7 +36,7 @@ async function save(page, name) {
   await page.mouse.move(0, 0);
   await page.screenshot({ path });
   if (findProgram("pngquant"))
-    execFileSync("pngquant", ["--force", "--strip", "--nofs", "--output", path, "128", path]);
+    execFileSync("pngquant", ["--force", "--strip", "--nofs", "--output", path, "--speed=1", path]);
   console.log(path);
   await page.close();
 }

@@ -10,7 +10,7 @@ const IDLE_POLL_MS = 10_000;
 /** A model's reply often takes this many polls, so the pace holds until they have passed. */
 const POLLS_BEFORE_IDLE = 10;
 const SLOWDOWN_PER_POLL_MS = 1000;
-export const SLOW_CALL_MS = 5000;
+export const SLOW_CALL_MS = 2500;
 
 export type Target = Pick<Selection, "host" | "session" | "agent">;
 

@@ -53,45 +53,34 @@ export async function openAsApp(page, user, { meta, mcp, hostContext = {}, inter
 }
 
 /**
- * For a page whose clock is paused. The function returned waits until the panel has planned its next poll, moves the
- * clock on to it, and gives the delay.
+ * Holds back the timers that plan a poll, which are those of 3 to 10 whole seconds. In each of the page's frames,
+ * `await runPoll()` then waits until a poll is planned, runs it at once, and gives the delay that it would have had.
  */
-export async function watchPolls(frame) {
-  await frame.evaluate(() => {
+export function holdPolls(page) {
+  return page.addInitScript(() => {
     const [set, clear] = [setTimeout, clearTimeout];
-    const planned = [];
+    const HELD = -1;
+    let planned;
     let announce;
-    // The panel plans a poll straight after it cancels the 5 s timer that would call the last one slow.
-    const slowTimers = new Set();
-    let isPlanning = false;
     window.clearTimeout = (timer) => {
-      isPlanning = slowTimers.delete(timer);
-      queueMicrotask(() => {
-        isPlanning = false;
-      });
-      clear(timer);
+      if (timer === HELD) planned = undefined;
+      else clear(timer);
     };
     window.setTimeout = (work, ms) => {
-      const timer = set(work, ms);
-      if (isPlanning) {
-        planned.push(ms);
-        announce?.();
-      } else if (ms === 5000) slowTimers.add(timer);
-      isPlanning = false;
-      return timer;
+      if (!(ms >= 3000 && ms <= 10_000 && ms % 1000 === 0)) return set(work, ms);
+      planned = { work, ms };
+      announce?.();
+      return HELD;
     };
-    window.plannedPoll = async () => {
-      if (planned.length === 0)
+    window.runPoll = async () => {
+      while (!planned)
         await new Promise((resolve) => {
           announce = resolve;
         });
-      return planned.shift();
+      const { work, ms } = planned;
+      planned = undefined;
+      await work();
+      return ms;
     };
   });
-  await frame.page().clock.runFor(3000);
-  return async () => {
-    const delayMs = await frame.evaluate(() => window.plannedPoll());
-    await frame.page().clock.runFor(delayMs);
-    return delayMs;
-  };
 }

@@ -1,0 +1,89 @@
+// The panel in Chromium, on a session of 5,000 requests.
+import { chromiumPath, holdPolls, launchChromium, startUi } from "../test/panel/browser.mjs";
+import { longSession, writeSession } from "../test/panel/sessions.mjs";
+import { needs } from "../test/support/needs.mjs";
+import { newUser } from "../test/support/user.mjs";
+import { median, milliseconds, report } from "./support.mjs";
+
+const REQUESTS = 5000;
+const SELECTIONS = 41;
+const POLLS = 1000;
+const WARM_UP_POLLS = 200;
+
+/** Runs in the page: from typing a step until the frame that shows that step's own items. */
+async function timeSelection(step) {
+  const frame = () => new Promise(requestAnimationFrame);
+  const input = document.querySelector(".stepper input");
+  input.value = step;
+  input.dispatchEvent(new Event("input"));
+  await frame();
+  const start = performance.now();
+  input.dispatchEvent(new KeyboardEvent("keydown", { key: "Enter" }));
+  do await frame();
+  while (document.querySelector(".changes input")?.value !== String(step - 1));
+  return { ms: performance.now() - start, elements: document.querySelectorAll("*").length };
+}
+
+async function pollFor(page, count) {
+  await page.evaluate(async (count) => {
+    for (let poll = 0; poll < count; poll++) await runPoll();
+  }, count);
+}
+
+async function heapKb(devTools) {
+  await devTools.send("HeapProfiler.collectGarbage");
+  return Math.round((await devTools.send("Runtime.getHeapUsage")).usedSize / 1024);
+}
+
+/** Has the server say how large its heap is, when it is asked. */
+function heapProbe(user) {
+  const probe = 'process.on("message", () => { gc(); process.send(process.memoryUsage().heapUsed); });';
+  const NODE_OPTIONS = `--expose-gc --require ${JSON.stringify(user.write("~/probe.cjs", probe))}`;
+  return { env: { NODE_OPTIONS }, stdio: ["ignore", "pipe", "ignore", "ipc"] };
+}
+
+const serverHeapKb = (server) =>
+  new Promise((resolve) => server.once("message", (bytes) => resolve(Math.round(bytes / 1024))).send("heap"));
+
+export async function run() {
+  if (!needs(chromiumPath, "Chromium")) return;
+  const user = newUser();
+  writeSession(user, "long", longSession(REQUESTS));
+  const { url, server } = await startUi(user, [], heapProbe(user));
+  const page = await (await launchChromium()).newPage({ viewport: { width: 1440, height: 900 } });
+  await holdPolls(page);
+  const openingMs = await milliseconds(() =>
+    page.goto(url).then(() => page.locator(".changes .row").first().waitFor()),
+  );
+  report("Opening a session of 5,000 requests", `${(openingMs / 1000).toFixed(1)} s`);
+  await page.locator(".tabs").getByText("Findings").click();
+  await page.locator(".remarks").waitFor({ timeout: 120_000 });
+  await page.locator(".legend").getByText("Tool results").click();
+
+  const selections = [];
+  for (let round = 1; round <= SELECTIONS; round++) {
+    selections.push(await page.evaluate(timeSelection, 2 + ((round * 1237) % (REQUESTS - 2))));
+  }
+  const times = selections.map(({ ms }) => ms);
+  report(
+    "Selecting a step, median (slowest)",
+    `${median(times).toFixed(0)} ms (${Math.max(...times).toFixed(0)})`,
+    "under 100 ms",
+  );
+  report("Elements on the page, at most", Math.max(...selections.map(({ elements }) => elements)), "bounded");
+
+  const [request] = await Promise.all([page.waitForEvent("requestfinished"), pollFor(page, 1)]);
+  const sizes = await request.sizes();
+  const bodyBytes = sizes.requestBodySize + sizes.responseBodySize;
+  const headerBytes = sizes.requestHeadersSize + sizes.responseHeadersSize;
+  report("An idle poll, both ways (with HTTP headers)", `${bodyBytes} B (${bodyBytes + headerBytes})`, "under 1 KB");
+
+  const devTools = await page.context().newCDPSession(page);
+  const heaps = async () => [await heapKb(devTools), await serverHeapKb(server)];
+  await pollFor(page, WARM_UP_POLLS);
+  const before = await heaps();
+  await pollFor(page, POLLS);
+  const after = await heaps();
+  report("The page's heap over 1,000 polls", `${before[0]} KB → ${after[0]} KB`, "flat");
+  report("The server's heap over 1,000 polls", `${before[1]} KB → ${after[1]} KB`, "flat");
+}
