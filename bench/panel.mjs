@@ -35,21 +35,28 @@ async function heapKb(devTools) {
   return Math.round((await devTools.send("Runtime.getHeapUsage")).usedSize / 1024);
 }
 
-/** Has the server say how large its heap is, when it is asked. */
-function heapProbe(user) {
-  const probe = 'process.on("message", () => { gc(); process.send(process.memoryUsage().heapUsed); });';
+/** Has the server say how large its heap is and how much processor time it has used, when it is asked. */
+function serverProbe(user) {
+  const probe =
+    'process.on("message", (collects) => { const cpu = process.cpuUsage(); if (collects) gc(); process.send({ ...process.memoryUsage(), ...cpu }); });';
   const NODE_OPTIONS = `--expose-gc --require ${JSON.stringify(user.write("~/probe.cjs", probe))}`;
   return { env: { NODE_OPTIONS }, stdio: ["ignore", "pipe", "ignore", "ipc"] };
 }
 
-const serverHeapKb = (server) =>
-  new Promise((resolve) => server.once("message", (bytes) => resolve(Math.round(bytes / 1024))).send("heap"));
+const askServer = (server, collects) => new Promise((resolve) => server.once("message", resolve).send(collects));
+
+/** Unlike the time on the clock, it does not grow on a busy machine. */
+async function processorMs(devTools, server) {
+  const { metrics } = await devTools.send("Performance.getMetrics");
+  const { user, system } = await askServer(server, false);
+  return metrics.find(({ name }) => name === "TaskDuration").value * 1000 + (user + system) / 1000;
+}
 
 export async function run() {
   if (!needs(chromiumPath, "Chromium")) return;
   const user = newUser();
   writeSession(user, "long", longSession(REQUESTS));
-  const { url, server } = await startUi(user, [], heapProbe(user));
+  const { url, server } = await startUi(user, [], serverProbe(user));
   const page = await (await launchChromium()).newPage({ viewport: { width: 1440, height: 900 } });
   await holdPolls(page);
   const openingMs = await milliseconds(() =>
@@ -60,16 +67,21 @@ export async function run() {
   await page.locator(".remarks").waitFor({ timeout: 120_000 });
   await page.locator(".legend").getByText("Tool results").click();
 
+  const devTools = await page.context().newCDPSession(page);
+  await devTools.send("Performance.enable", { timeDomain: "threadTicks" });
+  const startMs = await processorMs(devTools, server);
   const selections = [];
   for (let round = 1; round <= SELECTIONS; round++) {
     selections.push(await page.evaluate(timeSelection, 2 + ((round * 1237) % (REQUESTS - 2))));
   }
+  const workMs = ((await processorMs(devTools, server)) - startMs) / SELECTIONS;
   const times = selections.map(({ ms }) => ms);
   report(
     "Selecting a step, median (slowest)",
     `${median(times).toFixed(0)} ms (${Math.max(...times).toFixed(0)})`,
     "under 100 ms",
   );
+  report("Its processor time in the page and the server, mean", `${workMs.toFixed(0)} ms`);
   report("Elements on the page, at most", Math.max(...selections.map(({ elements }) => elements)), "bounded");
 
   const [request] = await Promise.all([page.waitForEvent("requestfinished"), pollFor(page, 1)]);
@@ -78,8 +90,7 @@ export async function run() {
   const headerBytes = sizes.requestHeadersSize + sizes.responseHeadersSize;
   report("An idle poll, both ways (with HTTP headers)", `${bodyBytes} B (${bodyBytes + headerBytes})`, "under 1 KB");
 
-  const devTools = await page.context().newCDPSession(page);
-  const heaps = async () => [await heapKb(devTools), await serverHeapKb(server)];
+  const heaps = async () => [await heapKb(devTools), Math.round((await askServer(server, true)).heapUsed / 1024)];
   await pollFor(page, WARM_UP_POLLS);
   const before = await heaps();
   await pollFor(page, POLLS);

@@ -12,6 +12,7 @@ export function httpDoor({ isPinned, hasMemory }: Extract<Boot, { door: "http" }
     async send(query) {
       const response = await fetch(`api${location.search}`, {
         method: "POST",
+        referrer: "",
         headers: { "content-type": "application/json" },
         body: JSON.stringify(query),
       });

@@ -35,7 +35,7 @@ export function useAnswer<Asked extends Query>(
     const start = setTimeout(async () => {
       const reply = await ask(door, query);
       clearTimeout(slow);
-      if (isWanted) setOutcome("error" in reply ? { failure: reply.error } : reply);
+      if (isWanted) setOutcome(({ answer }) => ("error" in reply ? { answer, failure: reply.error } : reply));
     }, delayMs);
     return () => {
       isWanted = false;

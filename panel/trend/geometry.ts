@@ -5,6 +5,8 @@ import { CATEGORIES } from "../words.ts";
 
 const NARROWEST_COLUMN_PX = 4;
 const WIDEST_COLUMN_PX = 28;
+const WIDEST_GAP_PX = 2;
+const PITCH_FOR_EACH_GAP_PX = 5;
 const FEWEST_STEPS = 5;
 
 /** Steps, both included. */
@@ -34,7 +36,8 @@ export function layOut(requests: readonly RequestView[], [first, last]: Range, w
     const peak = run.reduce((largest, request) => (request.inputTokens > largest.inputTokens ? request : largest));
     return { requests: run, peak, x: at * pitch };
   });
-  return { columns, pitch, barWidth: pitch - (pitch > 8 ? 2 : 1) };
+  // Gaps between very thin columns would shimmer, and hide the hatching.
+  return { columns, pitch, barWidth: pitch - Math.min(WIDEST_GAP_PX, Math.floor(pitch / PITCH_FOR_EACH_GAP_PX)) };
 }
 
 export function columnOf({ columns }: Layout, step: number | null | undefined): Column | undefined {

@@ -70,7 +70,7 @@ function RequestFigures({ request }: { request: RequestView }): JSX.Element {
         of={[
           [tr("Sent", "时间"), clockTime(time)],
           [tr("Output", "输出"), tokens(outputTokens)],
-          [tr("From cache", "缓存命中"), share(cacheReadTokens, inputTokens)],
+          [tr("Cached", "缓存命中"), share(cacheReadTokens, inputTokens)],
           [tr("Cost", "费用"), usd(costUsd)],
         ]}
       />

@@ -1,12 +1,15 @@
+import { randomUUID } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { beforeAll, describe, expect, onTestFinished, test } from "vitest";
-import { startSession } from "../inspect/transcripts.ts";
+import { advise } from "../../src/advice/advise.ts";
+import { open, startSession } from "../inspect/transcripts.ts";
 import { DshLog } from "../readers/dsh-fixture.ts";
 import { ZcodeData } from "../readers/zcode-fixture.ts";
 import { connectMcp } from "../support/mcp.mjs";
 import { needs } from "../support/needs.mjs";
 import { newUser } from "../support/user.mjs";
+import { workspaceOf } from "../support/workspace.ts";
 import { APPS, chromiumPath, holdPolls, launchChromium, openAsApp, startUi, zcodeMeta } from "./browser.mjs";
 import { HOSTILE, rowsIn, shows, stepOf, tab } from "./reading.ts";
 import { writeExample, writeSession } from "./sessions.mjs";
@@ -141,7 +144,7 @@ describe.runIf(needs(chromiumPath, "Chromium"))("the panel", () => {
       await rowsIn(panel, /^Bash/).click();
       await shows(sheet.locator(".field").first(), "command");
 
-      const [top] = user.json(["advise", example.sessionId]).findings;
+      const [top] = (await advise(workspaceOf(user), [(await open(user, example.file)).session])).findings;
       await panel.locator(".top-finding button").click();
       await panel.locator(".finding .unfolded button").first().click();
       expect(await stepOf(panel)).toBe(top.evidence[0].step);
@@ -156,7 +159,7 @@ describe.runIf(needs(chromiumPath, "Chromium"))("the panel", () => {
     });
 
     test("a changed definition shows as a diff, and captured markup stays text", async () => {
-      const sessionId = `hostile-${door.length}`;
+      const sessionId = `hostile-${randomUUID()}`;
       writeSession(user, sessionId, (session) => {
         session.shape("Be brief.", [{ name: "Fetch", description: "Gets a page." }]);
         session.prompt(HOSTILE);
@@ -183,7 +186,7 @@ describe.runIf(needs(chromiumPath, "Chromium"))("the panel", () => {
 
   describe.each(["browser", "MCP App"])("live, through the %s door", (door) => {
     test("two sessions stay apart, and a new request keeps the selection and the scroll position", async () => {
-      const [first, second] = ["first", "second"].map((name) => zcode.session(`${name}-${door.length}`));
+      const [first, second] = ["first", "second"].map((name) => zcode.session(`${name}-${randomUUID()}`));
       for (const [session, size] of [
         [first, 1000],
         [second, 7000],
