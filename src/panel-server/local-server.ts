@@ -40,7 +40,7 @@ export async function servePanel(options: BrowsingOptions, port = 0): Promise<Lo
   };
 }
 
-function startsWithSecret({ url = "" }: IncomingMessage, prefix: string): boolean {
+export function startsWithSecret({ url = "" }: IncomingMessage, prefix: string): boolean {
   const given = Buffer.from(url).subarray(0, prefix.length);
   return given.length === prefix.length && timingSafeEqual(given, Buffer.from(prefix));
 }

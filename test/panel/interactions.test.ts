@@ -1,6 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { readFileSync } from "node:fs";
-import { createRequire } from "node:module";
+import axeCore from "axe-core";
 import { beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { advise } from "../../src/advice/advise.ts";
 import { open, startSession } from "../inspect/transcripts.ts";
@@ -13,8 +12,6 @@ import { workspaceOf } from "../support/workspace.ts";
 import { APPS, chromiumPath, holdPolls, launchChromium, openAsApp, startUi, zcodeMeta } from "./browser.mjs";
 import { HOSTILE, rowsIn, shows, stepOf, tab } from "./reading.ts";
 import { writeExample, writeSession } from "./sessions.mjs";
-
-const axePath = createRequire(import.meta.url).resolve("axe-core/axe.min.js");
 
 describe.runIf(needs(chromiumPath, "Chromium"))("the panel", () => {
   let browser, user, url, mcp, example, ledger, zcode;
@@ -219,7 +216,7 @@ describe.runIf(needs(chromiumPath, "Chromium"))("the panel", () => {
   ])("at %i px, %s, in %s, no view scrolls sideways or has a serious fault of access", async (width, theme, lang) => {
     const page = await newPage(width);
     await page.goto(`${url}?theme=${theme}&lang=${lang}`);
-    await page.evaluate(readFileSync(axePath, "utf8"));
+    await page.evaluate(axeCore.source);
     const views = {
       "item=3": ".sheet .figures",
       [`tab=events&event=${eventOf("compaction").id}`]: ".sheet .row",
@@ -253,7 +250,7 @@ describe.runIf(needs(chromiumPath, "Chromium"))("the panel", () => {
     await shows(page.locator(".total strong"), "500");
   });
 
-  test("a memory is found, followed to its source, corrected and retired", async () => {
+  test("a memory is found, followed to its source, corrected, retired and brought back", async () => {
     const own = newUser();
     const { sessionId } = writeExample(own);
     own.hook("UserPromptSubmit", { prompt: "From now on, always use pnpm in this project.", session_id: sessionId });
@@ -278,6 +275,9 @@ describe.runIf(needs(chromiumPath, "Chromium"))("the panel", () => {
     await page.getByRole("button", { name: "Retire", exact: true }).click();
     await page.getByText("Bring back").waitFor();
     expect(remembered()).toEqual(["Releases are cut on Fridays."]);
+    await page.getByText("Bring back").click();
+    await page.getByText("Save correction").waitFor();
+    expect(remembered()).toEqual(["Always use bun.", "Releases are cut on Fridays."]);
     await page.getByText("Open its session").click();
     await shows(page.locator("h1"), "Fix the overcharge");
   });

@@ -20,6 +20,7 @@ export async function build() {
   const [{ code, moduleIds }] = output;
   // Either would change how the HTML parser reads the rest of the script.
   const script = code.replace(/<(?=\/script|!--)/gi, "\\x3c");
+  // The files are numbered in the order of the cascade.
   const styles = readdirSync(join(root, "panel/styles"))
     .sort()
     .map((file) => source(`styles/${file}`));
