@@ -18,7 +18,9 @@ const WEEK_MS = 7 * 24 * 60 * 60 * 1000;
 export function readIfPresent(path: string): Buffer | undefined {
   try {
     // Looking first is cheaper than building the exception, and absence is the usual case in a hook.
-    return statSync(path, { throwIfNoEntry: false }) && readFileSync(path);
+    const stats = statSync(path, { throwIfNoEntry: false });
+    // A pipe or a device in a file's place could keep the process waiting for ever.
+    return stats?.isFile() || stats?.isDirectory() ? readFileSync(path) : undefined;
   } catch (error) {
     if (codeOf(error) === "ENOENT" || codeOf(error) === "ENOTDIR") return undefined;
     throw error;

@@ -1,4 +1,5 @@
-import { existsSync, readdirSync, truncateSync } from "node:fs";
+import { execFileSync } from "node:child_process";
+import { existsSync, mkdirSync, readdirSync, truncateSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { dialect as claudeCode } from "../../src/hosts/claude-code/hooks.ts";
 import { dialect as codex } from "../../src/hosts/codex/hooks.ts";
@@ -35,6 +36,13 @@ describe("a hook fails open", () => {
   test("on a data folder that cannot exist", () => {
     const env = { CTXKIT_HOME: `${user.write("a-file", "")}/data` };
     expect(user.run(["hook", "zcode"], { input: prompt, env })).toMatchObject(silent);
+  });
+
+  test.skipIf(process.platform === "win32")("on a named pipe in the place of its config", () => {
+    const other = newUser();
+    mkdirSync(other.dataFolder);
+    execFileSync("mkfifo", [`${other.dataFolder}/config.json`]);
+    expect(other.run(["hook", "claude-code"], { input: prompt })).toMatchObject(silent);
   });
 
   test("and under CTXKIT_DISABLE stores nothing", () => {
