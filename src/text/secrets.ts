@@ -20,22 +20,30 @@ const KNOWN_KEY = new RegExp(
 );
 
 /** Values that their place gives away: in a URL, a header or a command. The first group of each is kept. */
-const PLACED_SECRET = new RegExp(
-  [
-    /(:\/\/[^\s:@/]{0,100}:)[^\s/]{1,200}(?=@)/,
-    /(\bBearer +|\bAuthorization["']?: *["']?(?:Basic|Token) +)(?=[\w.~+/-]{0,200}[0-9=])[\w.~+/=-]{12,}/,
-    /(hooks\.slack\.com\/services\/|\/bot\/v2\/hook\/|webhook\/send\?key=|\/api\/webhooks\/)[\w/-]{16,}/,
-    /(\bmysql\w{0,8} [^\n]{0,200}? -p|\bcurl [^\n]{0,200}?(?:-u|--user) ["']?[^\s:]{1,100}:)[^\s"']+/,
-  ]
-    .map((pattern) => pattern.source)
-    .join("|"),
+const PLACES = [
+  /(:\/\/[^\s:@/]{0,100}:)[^\s/]{1,200}(?=@)/,
+  /(\bBearer +|\bAuthorization["']?: *["']?(?:Basic|Token) +)(?=[\w.~+/-]{0,200}[0-9=])[\w.~+/=-]{12,}/,
+  /(hooks\.slack\.com\/services\/|\/bot\/v2\/hook\/|webhook\/send\?key=|\/api\/webhooks\/)[\w/-]{16,}/,
+  /(\bmysql\w{0,8} [^\n]{0,200}? -p|\bcurl [^\n]{0,200}?(?:-u|--user) ["']?[^\s:]{1,100}:)[^\s"']+/,
+  /(\bsshpass -p ?["']?|\bredis-cli [^\n]{0,200}?(?<= )-a ["']?|\bIDENTIFIED BY ')(?!\$)[^\s"']+/,
+  /(\bCookie: *(?=[\w.-]{1,100}=)|[?&](?:sig|signature|x-amz-signature|key)=(?=[\w%+/=-]{20}))[^\s"'&;]+(?:; ?[^\s"';]+){0,100}/,
+];
+const PLACED_SECRET = new RegExp(PLACES.map((pattern) => pattern.source).join("|"), "gi");
+
+const PASSWORD_NAME = /pass(?:word|wd|phrase)|(?<![a-z])pwd|_pass|密码|口令/.source;
+const KEY_NAME =
+  /secret|token|credentials?|(?:api|access|secret|private|account|app)[ _-]?key|_key(?:_base)?|\bkey(?= ?是)|密钥|秘钥|令牌/
+    .source;
+const ASSIGNS = /[ \t]{0,20}(?:=>|:=|[:：=]|(?:就?是|[改设]?为|[改设]成)[:：]?)(?:\*\*)?[ \t]{0,3}/.source;
+const INTRODUCES = /(?: (?:for|of) [\w -]{1,40}?)? is:? |[ >]/.source;
+const VALUE = /\\?"([^"\n]{1,200}?)\\?"|'([^'\n]{1,200})'|[“「]([^”」\n]{1,200})[”」]|([!#-&(-+\--:<-~]{1,500})/.source;
+/** The groups are the whole label, its word for a password if it has one, and the four forms of a value. */
+const NAMED_VALUE = new RegExp(
+  String.raw`((?:(${PASSWORD_NAME})|${KEY_NAME})[\\"'*]{0,2}(?:${ASSIGNS}|${INTRODUCES}))(?:${VALUE})`,
   "gi",
 );
-
-const NAMED_VALUE =
-  /((?:(pass(?:word|wd|phrase)|(?<![a-z])pwd|_pass|密码|口令)|secret|token|credentials?|(?:api|access|secret|private|account|app)[ _-]?key|_key|密钥|秘钥|令牌)["']?(?: {0,3}(?:[:：=]|是|为|改成) {0,3}| is | ))(?:"([^"\n]{1,200})"|'([^'\n]{1,200})'|([!#-&(-+\--:<-~]{1,500}))/gi;
 /** Most prompts fail these two tests, and so a hook need not compile the patterns above. */
-const MAY_HOLD_A_KEY = /[\w.~+/=-]{12}|:\/\/|-----|mysql|curl/i;
+const MAY_HOLD_A_KEY = /[\w.~+/=-]{12}|:\/\/|-----|mysql|curl|sshpass|redis-cli|identified/i;
 const NAMES_A_SECRET = /pass|pwd|secret|token|credential|key|密码|口令|密钥|秘钥|令牌/i;
 /** A variable, a call, a path or a placeholder: code about a secret, and not one. */
 const REFERENCE = /^[$<{%[(*~]|^\.{0,2}\/|:\/\/|\w[([]|^[a-z_]+(?:\.[a-z_]\w*)+\.?$/i;
@@ -53,12 +61,12 @@ function isSecretValue(value: string, label: string, isPassword: boolean, isQuot
 }
 
 function maskPlacedSecret(_whole: string, ...kept: (string | undefined)[]): string {
-  return kept.slice(0, 4).join("") + MASK;
+  return kept.slice(0, PLACES.length).join("") + MASK;
 }
 
 function maskNamedValue(whole: string, label: string, password?: string, ...values: (string | undefined)[]): string {
-  const [doubleQuoted, singleQuoted, bare] = values;
-  const value = doubleQuoted ?? singleQuoted ?? bare?.replace(/[.)]$/, "") ?? "";
+  const [doubleQuoted, singleQuoted, chineseQuoted, bare] = values;
+  const value = doubleQuoted ?? singleQuoted ?? chineseQuoted ?? bare?.replace(/[.)]$|<\/.*/, "") ?? "";
   if (!value || !isSecretValue(value, label, password !== undefined, bare === undefined)) return whole;
   return label + whole.slice(label.length).replace(value, MASK);
 }

@@ -19,14 +19,14 @@ function score(name) {
   };
 }
 
-test.each([["tuning", 0.9, 0.85]])(
-  "on the %s prompts, precision is at least %d and recall %d",
-  (name, least, leastRecall) => {
-    const { precision, recall } = score(name);
-    expect(precision).toBeGreaterThanOrEqual(least);
-    expect(recall).toBeGreaterThanOrEqual(leastRecall);
-  },
-);
+test.each([
+  ["tuning", 0.9, 0.85],
+  ["held-out", 0.8, 0.5],
+])("on the %s prompts, precision is at least %d and recall %d", (name, least, leastRecall) => {
+  const { precision, recall } = score(name);
+  expect(precision).toBeGreaterThanOrEqual(least);
+  expect(recall).toBeGreaterThanOrEqual(leastRecall);
+});
 
 test("each convention is a fact of its own, in the user's words, without the task beside it", () => {
   expect(texts("这个项目以后先评审再合并。这个仓库的标签都要签名。然后把登录页做了。")).toEqual([

@@ -95,6 +95,31 @@ describe("automatic memories", () => {
     expect(await user.memory.listMemories({ place: user.place })).toMatchObject([{ text, sources: ["s2"] }]);
   });
 
+  test.each([
+    ["单测覆盖率要求 80% 以上。", "覆盖率改成 60%。"],
+    ["缓存过期时间默认是 10 分钟。", "把缓存过期时间调到 1 小时"],
+    ["UI 组件库统一用 Element Plus，不要混别的。", "组件库换成 Naive UI。"],
+    ["Keep the line length under 80 everywhere.", "Raise the line length to 120."],
+    ["Releases are always cut on Tuesdays.", "Move releases to Thursdays from now on."],
+  ])("%s is replaced by the order %s", async (rule, order) => {
+    const user = await afterSaying(rule, order);
+    expect(await user.texts()).toEqual([order]);
+    expect((await user.sources()).map(({ outdated }) => outdated)).toEqual([true, false]);
+  });
+
+  test.each([
+    ["单测覆盖率要求 80% 以上。", "覆盖率改成 60% 试试。"],
+    ["单测覆盖率要求 80% 以上。", "这次赶着发。覆盖率改成 60%。"],
+    ["单测覆盖率要求 80% 以上。", "覆盖率先改成 60%。"],
+    ["分页默认都是每页 10 条。", "把订单导出的分页改成每页 20 条。"],
+    ["Remember that billing listens on port 7411.", "Change the port to 3001."],
+    ["Keep the line length under 80 everywhere.", "Should we raise the line length to 120?"],
+    ["Releases are always cut on Tuesdays.", "Move the release to Monday."],
+    ["We never release on Fridays.", "Move releases to Mondays."],
+  ])("%s outlasts the order %s", async (rule, order) => {
+    expect(await (await afterSaying(rule, order)).texts()).toEqual([rule]);
+  });
+
   test("a rule that is taken back is retired", async () => {
     const user = await afterSaying("We always use Storybook.", "Scratch what I said about Storybook.");
     expect(await user.texts()).toEqual([]);
@@ -148,6 +173,16 @@ describe("revising, retiring and forgetting", () => {
     expect(user.out(["memory", "forget", id])).toBe(`Erased ${id}, s1.\n`);
     expect([...filesHolding(user, "quokka"), ...filesHolding(user, "wombat")]).toEqual([]);
     expect(await user.texts()).toEqual(["We always use pnpm."]);
+  });
+
+  test("forgetting a memory saved by hand erases the prompt that said the same, and hides one that said more", async () => {
+    const user = rememberingUser({ memory: { extract: false } });
+    await user.say("a", "The archive host is quokka.");
+    await user.say("a", "The archive host is quokka, and invoices are rounded by the ledger service at midnight.");
+    const { id } = await user.add("The archive host is quokka.");
+    expect((await user.memory.forget({ place: user.place, id })).sources).toEqual(["s1"]);
+    expect(await user.sources()).toMatchObject([{ id: "s2", outdated: true }]);
+    expect(await user.say("b", "Which is the archive host?")).toBe("");
   });
 
   test("forgetting a source erases the versions that quote it, and keeps a later correction", async () => {

@@ -176,6 +176,30 @@ describe("embeddings", () => {
     expect(readTrace(user.workspace).at(-1)).toMatchObject({ captured: "s2", failures: [{ stage: "embedding" }] });
   });
 
+  test("a text that the endpoint refuses holds up no other, and is not sent again", async () => {
+    const { endpoint, user } = await embedding();
+    const flush = () => user.memory.flush({ place: user.place, models: "now" });
+    await user.capture([{ speaker: "Ana", text: "A quokka lives on Rottnest." }, { text: "Unwelcome words." }]);
+    const [refusal, vector] = [{ status: 400 }, { body: { data: [{ index: 0, embedding: [1, 0, 0] }] } }];
+    endpoint.script(refusal, vector, refusal, vector);
+    expect((await flush()).failures).toEqual([]);
+    expect(endpoint.requests.at(-1).body.input).toEqual(["A quokka lives on Rottnest."]);
+    const found = await user.search("marsupial");
+    expect(found).toContain("Rottnest");
+    expect(found).not.toContain("Unwelcome");
+    expect((await flush()).embedded).toBe(0);
+  });
+
+  test("an endpoint that refuses everything makes no text be passed over", async () => {
+    const { endpoint, user } = await embedding();
+    const flush = () => user.memory.flush({ place: user.place, models: "now" });
+    await user.capture([{ speaker: "Ana", text: "A quokka lives on Rottnest." }]);
+    endpoint.script({ status: 404 }, { status: 404 });
+    expect((await flush()).failures).toMatchObject([{ job: "embedding" }]);
+    await flush();
+    expect(await user.search("marsupial")).toContain("Rottnest");
+  });
+
   test("a changed model embeds everything again, once", async () => {
     const { user } = await embedding();
     const changed = serviceAfter(user, 0, {

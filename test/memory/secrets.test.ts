@@ -24,6 +24,22 @@ test.each([
   ["测试库密码是 Abc@12345，别改", "测试库密码是 [secret]，别改"],
   [`aws_secret_access_key = ${random}`, "aws_secret_access_key = [secret]"],
   [`my API key is ${random}`, "my API key is [secret]"],
+  ["the password for the staging db is Tr0ub4dor", "the password for the staging db is [secret]"],
+  ["账号 admin，密码是：Abc12345", "账号 admin，密码是：[secret]"],
+  ["密码就是“open sesame”", "密码就是“[secret]”"],
+  [`key 是 ${random}`, "key 是 [secret]"],
+  ["**Password**: Abc12345", "**Password**: [secret]"],
+  ["PASSWORD      =\tAbc12345", "PASSWORD      =\t[secret]"],
+  ["<password>Abc12345</password>", "<password>[secret]</password>"],
+  ["'password' => 'letmein'", "'password' => '[secret]'"],
+  [String.raw`{\"password\":\"letmein\"}`, String.raw`{\"password\":\"[secret]\"}`],
+  [`apiKey := "${random}"`, 'apiKey := "[secret]"'],
+  [`SECRET_KEY_BASE=${random}`, "SECRET_KEY_BASE=[secret]"],
+  ["sshpass -p letmein ssh box", "sshpass -p [secret] ssh box"],
+  ["redis-cli -h box -a letmein ping", "redis-cli -h box -a [secret] ping"],
+  ["CREATE USER ann IDENTIFIED BY 'letmein'", "CREATE USER ann IDENTIFIED BY '[secret]'"],
+  [`-H 'Cookie: theme=dark; sid=${random}' -v`, "-H 'Cookie: [secret]' -v"],
+  [`https://files.example/a?sig=${random}&page=2`, "https://files.example/a?sig=[secret]&page=2"],
 ])("masks %s", (text, masked) => {
   expect(maskSecrets(text)).toBe(masked);
   expect(maskSecrets(masked)).toBe(masked);
@@ -41,6 +57,10 @@ test.each([
   "sk-learn-style-estimators-and-pipelines",
   "http://localhost:8080/users/@me",
   "PWD=/srv/app",
+  "The password for new accounts is generated.",
+  "const check = password => hash(password)",
+  "login --with <password> now",
+  "/search?key=title",
 ])("leaves %s", (text) => {
   expect(maskSecrets(text)).toBe(text);
 });

@@ -51,6 +51,11 @@ test("notes become memories that cite their file, and export as notes again", as
   expect(user.out(["memory", "export", "--markdown"])).toBe("# project\n\n- Use pnpm.\n- 周五不发版。\n");
 });
 
+test("a private span hides every note inside it", () => {
+  const { records } = read("- Public.\n\n<private>\n\n- Quokka.\n- Wombat.\n</private>\n\n- Open.", "MEMORY.md");
+  expect(records.flatMap(({ text }) => text ?? [])).toEqual(["Public.", "Open."]);
+});
+
 test.each([
   ["One\n§\nTwo, which\nwraps", ["One", "Two, which\nwraps"]],
   ["---\nname: x\n---\n<!-- hint -->\n1. One\n   - detail\n2. [x] Two", ["One\n- detail", "Two"]],

@@ -2,6 +2,8 @@
 import type { MemoryContext } from "../context.ts";
 import { changesValue, correctionScore, covers, restates } from "../facts/compare.ts";
 import type { Draft, Statement } from "../facts/draft.ts";
+import { outdateEchoes } from "../facts/echoes.ts";
+import { type OrderedChange, overrides } from "../facts/overrides.ts";
 import { sourceId } from "../ids.ts";
 import type { Matcher } from "../recall/matcher.ts";
 import type { Memory, Source } from "../records.ts";
@@ -29,7 +31,10 @@ export interface FoundFact {
 /** Only the user's own current words become memories. */
 export const isExtractable = (source: Source): boolean => source.speaker === undefined && !source.outdated;
 
-export function statementOf(scopeId: string, { text, origin, sources, said }: FoundFact): Statement {
+export function statementOf(
+  scopeId: string,
+  { text, origin, sources, said }: Omit<FoundFact, "personal" | "corrects">,
+): Statement {
   const { session, author, time } = said;
   return { text, origin, sources: sources.map(({ position }) => ({ scopeId, position })), session, author, time };
 }
@@ -121,6 +126,30 @@ export async function absorb(context: MemoryContext, draft: Draft, scope: Stored
   else if (corrected) draft.revise(corrected, statement);
   else await draft.add(fact.personal ? (scopes.at(-1) ?? scope).id : scope.id, statement);
   for (const memory of replaced) if (memory !== corrected) draft.retire(memory, statement);
+}
+
+/**
+ * For "change the threshold to 60%". An order makes no memory by itself, since most are one-off work, but it replaces
+ * the memory that gives the same thing another value. Where several do, nobody can tell which was meant.
+ */
+export async function amend(
+  context: MemoryContext,
+  draft: Draft,
+  scope: StoredScope,
+  said: Source,
+  order: OrderedChange,
+): Promise<void> {
+  const { memories } = await draft.memoriesLike(`${order.subject} ${order.value}`, [scope]);
+  const cited = sourceId({ scopeId: scope.id, position: said.position });
+  const [old, ...others] = memories.filter(
+    ({ text, time, sources }) => time <= said.time && !sources.includes(cited) && overrides(order, text),
+  );
+  if (!old || others.length > 0) return;
+  await outdateEchoes(context, draft, scope, old);
+  const statement = statementOf(scope.id, { text: order.text, origin: "rule", sources: [said], said });
+  const isStoredAsFact = memories.some(({ text, sources }) => sources.includes(cited) && text.includes(order.value));
+  if (isStoredAsFact) draft.retire(old, statement);
+  else draft.revise(old, statement);
 }
 
 /** For "scratch what I said about X", which takes a rule back and states no other. */

@@ -5,15 +5,16 @@ import { MAX_MEMORY_BYTES } from "../facts/remember.ts";
 import type { Source } from "../records.ts";
 import { ensureScope } from "../scopes.ts";
 import type { StoredScope } from "../store/store.ts";
-import { absorb, isExtractable, retract } from "./absorb.ts";
-import { type ExtractedFact, extractFacts } from "./rules/index.ts";
+import { absorb, amend, isExtractable, retract } from "./absorb.ts";
+import { extractFacts } from "./rules/index.ts";
+import { orderedChanges } from "./rules/orders.ts";
 
 const BATCH = 100;
 const RETRACTION =
   /^(?:scratch|forget|ignore|disregard) (?:what I (?:said|told you)|(?:the|that|my) (?:\w+ ){0,3}rule)\b[^?]{0,200}$|^(?:之前|刚才|上次|前面)[说定]的[^？?]{1,60}(?:作废|不算|取消)[^？?]{0,100}$/i;
 
 /** A fact whose point was a secret says nothing once that is masked. */
-const isWorthKeeping = ({ text }: ExtractedFact): boolean =>
+const isWorthKeeping = ({ text }: { text: string }): boolean =>
   !text.includes("[secret]") && Buffer.byteLength(text) <= MAX_MEMORY_BYTES;
 
 /** Goes through sources up to the first that changes anything, so that the next is compared with the result. */
@@ -25,6 +26,8 @@ async function draftNext(context: MemoryContext, draft: Draft, scope: StoredScop
     const facts = extractFacts(source.text).filter(isWorthKeeping);
     for (const fact of facts)
       await absorb(context, draft, scope, { ...fact, origin: "rule", sources: [source], said: source });
+    for (const order of orderedChanges(source.text).filter(isWorthKeeping))
+      await amend(context, draft, scope, source, order);
     if (facts.length === 0 && RETRACTION.test(source.text)) await retract(context, draft, scope, source);
     if (draft.change.memories.length + draft.change.outdated.length > 0) break;
   }

@@ -13,7 +13,7 @@ const LONGEST_BACK_OFF_MS = 60 * 60 * 1000;
 /** Work that calls a model, in steps that each store their own result. */
 export interface ModelJob {
   name: JobName;
-  /** The longest that one step's request can take. */
+  /** The longest that one step's requests can take. */
   timeoutMs: number;
   /** The least time from the end of one run to the next. */
   pauseMs: number;

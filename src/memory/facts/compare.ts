@@ -8,7 +8,7 @@ const POLARITY = /\b(?:not|no|never|dont|before|after)\b|禁止|不许|不能|[�
 const NUMBER = /\d+(?:\.\d+)*/g;
 
 /** Choices of which a project makes one. */
-const RIVALS = [
+export const RIVALS = [
   /\b(?:npm|pnpm|yarn|bun)\b/g,
   /\b(?:pip|poetry|uv|pipenv|pdm)\b/g,
   /\b(?:maven|gradle)\b/g,
@@ -16,6 +16,8 @@ const RIVALS = [
   /\b(?:jest|vitest|mocha)\b/g,
   /\b(?:webpack|vite|rspack|turbopack)\b/g,
   /\b(?:prettier|biome|dprint)\b/g,
+  /\b(?:element(?: plus| ui)|naive ui|ant design|antd|vuetify|mui)\b/g,
+  /\b(?:jenkins|circleci|buildkite|github actions|gitlab ci)\b/g,
   /\b(?:english|chinese)\b|中文|英文/g,
 ];
 
@@ -28,7 +30,8 @@ const GIVEN_UP = new RegExp(
   "gi",
 );
 
-const weightOf = (terms: Iterable<string>): number => [...terms].reduce((sum, term) => sum + termWeight(term), 0);
+export const weightOf = (terms: Iterable<string>): number =>
+  [...terms].reduce((sum, term) => sum + termWeight(term), 0);
 const folded = (text: string): string =>
   text
     .normalize("NFKC")

@@ -6,15 +6,36 @@ import type { Memory } from "../records.ts";
 import { resolveScope, withPersonalScope } from "../scopes.ts";
 import type { At, Forgotten } from "../service.ts";
 import type { Erasure, StoredScope } from "../store/store.ts";
+import { covers } from "./compare.ts";
+import { changeMemories } from "./draft.ts";
+import { echoesOf } from "./echoes.ts";
 
 const NOTHING: Erasure = { sources: [], memories: [], versions: [], handoffLines: [] };
+
+/**
+ * Prompts that said the same without being cited would go on being recalled. Those that say nothing else are returned
+ * for erasing. The others may hold what the user still wants, so they are only taken out of recall.
+ */
+function silenceEchoes(context: MemoryContext, scope: StoredScope, history: Memory[]): Promise<SourceAddress[]> {
+  return changeMemories(context, async (draft) => {
+    const repeats: SourceAddress[] = [];
+    for (const version of history) {
+      for (const { position, text } of await echoesOf(context, scope, version)) {
+        const address = { scopeId: scope.id, position };
+        if (covers(version.text, text)) repeats.push(address);
+        else draft.outdate([address]);
+      }
+    }
+    return repeats;
+  });
+}
 
 /** Its sources go too, since they hold the same words. They go first, so that a crash leaves the id to try again. */
 async function forgetMemory(context: MemoryContext, scope: StoredScope, memory: Memory): Promise<Forgotten> {
   const { store } = context;
   const history = await store.readHistory(memory.scopeId, [memory.id]);
   const sources: string[] = [];
-  for (const address of history.flatMap(addressesOf)) {
+  for (const address of [...history.flatMap(addressesOf), ...(await silenceEchoes(context, scope, history))]) {
     if (!(await findSource(context, address))) continue;
     await store.erase(address.scopeId, { ...NOTHING, sources: [address.position] });
     sources.push(sourceId(address, scope.id));

@@ -1,16 +1,16 @@
 import { CtxkitError, usageError } from "../../base/errors.ts";
 import { tr } from "../../base/language.ts";
 import { cleanText } from "../clean.ts";
-import { type MemoryContext, visibleSources } from "../context.ts";
+import type { MemoryContext } from "../context.ts";
 import { addressesOf, findMemory, ownSource } from "../lookup.ts";
 import { overlap } from "../recall/matcher.ts";
 import { indexTerms } from "../recall/terms.ts";
-import type { Memory } from "../records.ts";
 import { resolveScope } from "../scopes.ts";
 import type { At, Remembered, RememberRequest } from "../service.ts";
 import type { StoredScope } from "../store/store.ts";
 import { changesValue, isSameWording } from "./compare.ts";
 import { changeMemories, type Draft, type Statement } from "./draft.ts";
+import { outdateEchoes } from "./echoes.ts";
 
 export const MAX_MEMORY_BYTES = 2000;
 const MOST_SIMILAR = 3;
@@ -26,17 +26,6 @@ export function memoryText(raw: string): string {
     tr(`A memory holds at most ${MAX_MEMORY_BYTES} bytes.`, `一条记忆最多 ${MAX_MEMORY_BYTES} 字节。`),
     tr("Save each fact on its own.", "请将每条事实分开保存。"),
   );
-}
-
-/** A memory saved by hand cites nothing, yet the prompts that said the same must go out of date with it. */
-async function outdateEchoes(context: MemoryContext, draft: Draft, scope: StoredScope, memory: Memory): Promise<void> {
-  const { matcher } = await draft.memoriesLike(memory.text, [scope]);
-  const sources = await visibleSources(context, scope.id, { positions: matcher.candidates(scope.id, "source", 20) });
-  const whole = matcher.match({ terms: indexTerms(memory.text) }).evidence;
-  const echoes = sources.filter(
-    (source) => source.time <= memory.time && whole > 0 && matcher.match(source).evidence >= 0.9 * whole,
-  );
-  draft.outdate(echoes.map(({ position }) => ({ scopeId: scope.id, position })));
 }
 
 async function add(draft: Draft, scope: StoredScope, statement: Statement): Promise<Remembered> {

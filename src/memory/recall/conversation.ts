@@ -10,15 +10,18 @@ import { wordTerms } from "./terms.ts";
 export const NEIGHBOURING_TURNS = 2;
 
 /** What each kind of evidence adds, beside the 1 of a turn's own words. Each is scaled so that its best is 1. */
-const SHARES = { previous: 0.5, question: 0.2, other: 0.38, window: 0.6, session: 0.3, date: 1, floor: 0.03 };
+const SHARES = { previous: 0.4, question: 0.2, other: 0.3, window: 0.6, session: 0.3, date: 1, floor: 0.1 };
 /** What multiplies a turn's score. */
-const FACTORS = { namedSpeaker: 3, opensSession: 1.1, tellsWhen: 1.15, asks: 0.9 };
+const FACTORS = { namedSpeaker: 3, opensSession: 1.3, tellsWhen: 1.15, firstPerson: 1.15, particular: 1.1, asks: 0.8 };
 /** BM25's `b` and `k1`: how much a long turn is held back, and how fast a repeated term stops counting. */
 const LENGTH_NORMALISATION = 0.2;
 const SATURATION = 1.2;
 
 const TELLS_WHEN =
   /\b(?:yesterday|ago|recently|tomorrow|(?:last|next|this) (?:week|month|year|night|[a-z]{3,6}day))|昨天|前天|上周|上个月|去年|下周|明天|最近/i;
+const FIRST_PERSON = /\b(?:I|my|we|our)\b|我|咱/i;
+/** A name, a quotation or a number. */
+const PARTICULAR = /[a-z,] [A-Z][a-z]|["“\d]/;
 
 type Turn = Indexed<Source>;
 
@@ -74,6 +77,8 @@ function priorOf({ turn, text }: Turn): number {
   return (
     (turn <= 2 ? FACTORS.opensSession : 1) *
     (TELLS_WHEN.test(text) ? FACTORS.tellsWhen : 1) *
+    (FIRST_PERSON.test(text) ? FACTORS.firstPerson : 1) *
+    (PARTICULAR.test(text) ? FACTORS.particular : 1) *
     (/[?？]$/.test(text) ? FACTORS.asks : 1)
   );
 }

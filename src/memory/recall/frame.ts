@@ -21,7 +21,9 @@ export const dayOf = (time: string): string => time.slice(0, 10);
 
 /** Stored text cannot close a frame, ours or a host's, and none of its lines can pass for another item. */
 export function inert(text: string): string {
-  return text.replace(/<(?=\s*\/?\s*(?:ctxkit|system))/gi, "&lt;").replace(/[\n\u2028\u2029]+/g, "\n  ");
+  return text
+    .replace(/<(?=[\s/\u200b-\u200f\u2060]*(?:ctxkit|system))/gi, "&lt;")
+    .replace(/[\n\u2028\u2029]+/g, "\n  ");
 }
 
 export function memoryLine({ id, scopeId, time, origin, text }: Memory): string {

@@ -67,7 +67,8 @@ function newerFormat(): CtxkitError {
 
 /** Each note is a source that the file speaks, and a memory that cites it. One too long for a memory stays a source. */
 function readNotes(markdown: string, fileName: string): ImportFile {
-  const records = splitNotes(markdown).flatMap((note): PortableRecord[] => {
+  // Cleaned whole, since a private span can hold many notes, and then singly, since a heading can label a secret.
+  const records = splitNotes(cleanText(markdown.replace(/\r\n?/g, "\n"))).flatMap((note): PortableRecord[] => {
     const text = cleanText(note).slice(0, MAX_SOURCE_CHARACTERS);
     const key = `note:${shortHash(text, 13)}`;
     const source = { type: "source", key, text, speaker: fileName } as const;

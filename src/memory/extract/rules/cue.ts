@@ -1,11 +1,7 @@
-/** A kind of wording, in both languages, and how strongly it speaks for or against a lasting fact. */
-export interface Cue {
-  weight: number;
-  pattern: RegExp;
-}
+/** A list of patterns as one. A line break stands for `|`, so that a long list can be wrapped. */
+export const alternatives = (list: string): string => list.trim().replace(/\s*\n\s*/g, "|");
 
-/** Matches any of the English alternatives as whole words, or any of the Chinese ones. White space separates lines only. */
+/** Matches any of the English alternatives as whole words, or any of the Chinese ones. */
 export function anyOf(english: string, chinese: string): RegExp {
-  const alternatives = (list: string): string => list.trim().replace(/\s*\n\s*/g, "|");
   return new RegExp(`(?<![\\w-])(?:${alternatives(english)})(?![\\w-])|${alternatives(chinese)}`, "i");
 }

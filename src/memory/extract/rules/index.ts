@@ -1,14 +1,8 @@
 // Finds stated conventions, decisions and preferences with no model. A wrong standing fact does more harm than a
 // missed one, so whatever is asked, ordered, supposed, quoted or limited in time is set aside before cues are weighed.
 import { anyOf } from "./cue.ts";
-import {
-  ABOUT_THE_PROJECT,
-  ABOUT_THE_USER,
-  CORRECTION,
-  ENOUGH_EVIDENCE,
-  evidenceIn,
-  MEANT_TO_LAST,
-} from "./evidence.ts";
+import { ENOUGH_EVIDENCE, evidenceIn } from "./evidence.ts";
+import { ABOUT_THE_PROJECT, ABOUT_THE_USER, CORRECTION, MEANT_TO_LAST } from "./markers.ts";
 import { type OwnLine, ownLines } from "./own-words.ts";
 import { TEMPORARY } from "./speech-acts.ts";
 import { type Statement, statementsBySentence } from "./statements.ts";
@@ -29,13 +23,14 @@ const MIN_FACT_BYTES = 12;
 const MAX_FACTS = 12;
 
 const HEADS_RULES = anyOf(
-  "conventions?|rules|guidelines|standards|polic(?:y|ies)|preferences|decisions|decided|agreed|to (?:know|remember)|keep in mind|glossary|how we work",
-  "约定|规矩|规范|规则|原则|习惯|结论|注意事项|记住|记一下|术语",
+  `conventions?|rules|guidelines|standards|polic(?:y|ies)|preferences|decisions|decided|agreed|to (?:know|remember)
+  keep in mind|glossary|how we work`,
+  `约定|规矩|规范|规则|原则|习惯|结论|注意事项|记住|记一下|术语`,
 );
 /** Leans on the sentence before it, and means little alone. */
 const CONTINUES = anyOf(
-  "^(?:it|it's|they|that|that's|this|so|otherwise|sticking|staying|don't|do not|never|leave|no|not)",
-  "^(?:所以|不然|否则|因为|原因|它|别|不要|这是|这个坑)",
+  `^(?:it|it's|they|that|that's|this|so|otherwise|sticking|staying|don't|do not|never|leave|no|not)`,
+  `^(?:所以|不然|否则|因为|原因|它|别|不要|这是|这个坑)`,
 );
 /** Announces a fact or a correction without giving it. */
 const ONLY_ANNOUNCES =

@@ -1,4 +1,4 @@
-import { MEANT_TO_LAST } from "./evidence.ts";
+import { MEANT_TO_LAST } from "./markers.ts";
 import { withoutQuotations } from "./own-words.ts";
 import { isQuestion, isRequest, NOT_ASSERTED, TEMPORARY } from "./speech-acts.ts";
 
@@ -47,13 +47,17 @@ function statementsOf(sentence: string, plain: string): Statement[] {
   }));
 }
 
-/** What each sentence of a line asserts, in order. */
-export function statementsBySentence(line: string): Statement[][] {
+export function sentencesOf(line: string): Pick<Statement, "text" | "plain">[] {
   let start = 0;
   return withoutQuotations(line)
     .split(SENTENCE_END)
     .map((plain) => {
       start += plain.length;
-      return statementsOf(line.slice(start - plain.length, start), plain);
+      return { text: line.slice(start - plain.length, start), plain };
     });
+}
+
+/** What each sentence of a line asserts, in order. */
+export function statementsBySentence(line: string): Statement[][] {
+  return sentencesOf(line).map(({ text, plain }) => statementsOf(text, plain));
 }
