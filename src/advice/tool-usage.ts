@@ -1,7 +1,11 @@
 // Which of the tools that every request defined were ever called.
+import { sumOf } from "../inspect/apportion.ts";
 import { toolViews } from "../inspect/tools.ts";
 import { type Culprit, groupsOf, openItems, type Survey } from "./check.ts";
-import { serverOf } from "./own.ts";
+import { OWN_NAME, serverOf } from "./own.ts";
+
+/** In fewer requests, a tool has hardly had the chance to be needed. */
+const FEWEST_REQUESTS = 10;
 
 export interface ServerUsage {
   /** Undefined for the host's own tools. */
@@ -16,6 +20,7 @@ export interface ServerUsage {
 /** Not every host records definitions, and one that lost count of its calls cannot show a tool to be idle. */
 export function knowsToolUsage({ conversations }: Survey): boolean {
   return (
+    sumOf(conversations, ({ timeline }) => timeline.requests.length) >= FEWEST_REQUESTS &&
     conversations.every(({ timeline }) => timeline.callCounts !== "unknown") &&
     conversations.some(({ timeline }) => timeline.items.some((item) => item.category === "toolDefinitions"))
   );
@@ -40,4 +45,9 @@ export function usageByServer(survey: Survey): ServerUsage[] {
       idleNames: namesOf(idle),
     };
   });
+}
+
+/** dsh loads ctxkit as a plugin, so its tools are not called a server's. */
+export function culpritFor(server: string): string {
+  return server === OWN_NAME ? server : `MCP: ${server}`;
 }

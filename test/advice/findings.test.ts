@@ -50,7 +50,7 @@ describe("names the culprit", () => {
     ["an MCP result", calling(["mcp__tracker__list", {}, trackerIssues(40)]), "noisyServer MCP: tracker/list"],
     ["a file written whole again", calling(write(source(200)), write(source(201))), "rewrittenFile src/a.ts"],
     ["a server never called", withTools(toolsOf("design", 3)), "idleServer MCP: design"],
-    ["ctxkit's own idle tools", withTools(toolsOf("plugin_ctxkit_ctxkit", 3)), "idleServer MCP: ctxkit"],
+    ["ctxkit's own idle tools", withTools(toolsOf("plugin_ctxkit_ctxkit", 3)), "idleServer ctxkit"],
     [
       "a server's unused tools",
       withTools(toolsOf("design", 6), calling(["mcp__design__tool0", {}, "ok"])),
@@ -97,6 +97,14 @@ describe("names the culprit", () => {
     expect(findings).toEqual([]);
     expect(checks.find(({ kind }) => kind === "repeatedRead").status).toBe("clean");
     expect(checks.find(({ kind }) => kind === "idleServer").status).toBe("noData");
+  });
+
+  test("but no server after only a few requests", async () => {
+    const session = startSession(user);
+    session.shape("Be brief.", toolsOf("design", 20));
+    session.prompt("Hello.");
+    carryOn(session, 3);
+    expect((await adviceOn(user, session)).findings).toEqual([]);
   });
 
   test("but not a server that another session called", async () => {

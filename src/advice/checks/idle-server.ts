@@ -1,7 +1,7 @@
 import { tr } from "../../base/language.ts";
 import { type Check, plural, theseSessions, type Waste } from "../check.ts";
 import { OWN_NAME } from "../own.ts";
-import { knowsToolUsage, usageByServer } from "../tool-usage.ts";
+import { culpritFor, knowsToolUsage, usageByServer } from "../tool-usage.ts";
 
 function remedyFor(server: string): Pick<Waste, "remedy" | "fix"> {
   if (server !== OWN_NAME) {
@@ -17,16 +17,16 @@ function remedyFor(server: string): Pick<Waste, "remedy" | "fix"> {
 export const idleServer: Check = {
   kind: "idleServer",
   name: () => tr("servers never called", "从未调用的服务器"),
-  hint: "This MCP server was never called; the user can switch it off.",
+  hint: "Its tools were never called; the user can switch them off.",
   hasData: knowsToolUsage,
   find: (survey) =>
     usageByServer(survey).flatMap(({ server, wasCalled, toolCount, idle }) => {
       if (server === undefined || wasCalled) return [];
       const sessions = survey.sessions.length;
       const title = tr(
-        `A server with ${plural(toolCount, "tool")}, never called in ${theseSessions(sessions)}.`,
-        `该服务器有 ${toolCount} 个工具，在 ${sessions} 个会话中从未被调用。`,
+        `${plural(toolCount, "tool")} defined on every request, and never called in ${theseSessions(sessions)}.`,
+        `每次请求都带着它的 ${toolCount} 个工具定义，但在 ${sessions} 个会话中从未被调用。`,
       );
-      return { culprit: `MCP: ${server}`, title, charges: idle, avoidableShare: 1, ...remedyFor(server) };
+      return { culprit: culpritFor(server), title, charges: idle, avoidableShare: 1, ...remedyFor(server) };
     }),
 };

@@ -2,7 +2,7 @@ import { tr } from "../../base/language.ts";
 import { hostById } from "../../hosts/list.ts";
 import { type Check, type Survey, theseSessions, type Waste } from "../check.ts";
 import { bareName, OWN_NAME } from "../own.ts";
-import { knowsToolUsage, type ServerUsage, usageByServer } from "../tool-usage.ts";
+import { culpritFor, knowsToolUsage, type ServerUsage, usageByServer } from "../tool-usage.ts";
 
 const FEWEST_IDLE_TOOLS = 4;
 /** One session says little about which of a host's own tools are needed. */
@@ -46,7 +46,7 @@ export const idleTools: Check = {
     usageByServer(survey)
       .filter((usage) => isWorthTelling(usage, survey))
       .map((usage) => ({
-        culprit: usage.server ? `MCP: ${usage.server}` : hostById(survey.host).name,
+        culprit: usage.server ? culpritFor(usage.server) : hostById(survey.host).name,
         title: tr(
           `${usage.idleNames.length} of its ${usage.toolCount} tools were never called in ${theseSessions(survey.sessions.length)}.`,
           `它的 ${usage.toolCount} 个工具中，有 ${usage.idleNames.length} 个在 ${survey.sessions.length} 个会话中从未被调用。`,

@@ -36,7 +36,7 @@ export async function applyFix(
 ): Promise<void> {
   const plan = await planApply(workspace, sessions, id);
   const { culprit, title, remedy } = plan.finding;
-  if (!options.json) print(stripControlCodes(`${culprit}\n${title} ${remedy}\n\n`));
+  if (!options.json) print(stripControlCodes(`${culprit}\n${title}\n${remedy}\n\n`));
   const whenDone = tr(
     `Applied. After your next session, \`ctxkit advise\` says what it really saved.\nTo take it back: ctxkit advise --undo ${id}`,
     `已应用。下一个会话之后，\`ctxkit advise\` 会给出实际节省了多少。\n撤销：ctxkit advise --undo ${id}`,

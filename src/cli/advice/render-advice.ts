@@ -36,7 +36,7 @@ export function renderFinding(screen: Screen, finding: Finding, rank: number, in
   const price = [about(tokens), formatShare(tokens, inputTokens), ...(costUsd === null ? [] : [formatUsd(costUsd)])];
   return [
     screen.bold(screen.line(`${`${rank}.`.padEnd(2)} ${price.join(" · ")}  ${culprit}`)),
-    ...paragraph(screen, `${title} ${remedy}`),
+    ...paragraph(screen, tr(`${title} ${remedy}`, title + remedy)),
   ];
 }
 

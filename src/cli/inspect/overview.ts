@@ -89,11 +89,10 @@ function exampleIntroduction(screen: Screen, { sessions, folders }: Listing): st
 }
 
 function nextSteps(screen: Screen, replayed: Replay | undefined, isExample: boolean): string[] {
-  const more = ["advise", "replay", "inspect"].map((command) => `ctxkit ${command}${isExample ? " --example" : ""}`);
+  const flag = isExample ? " --example" : "";
+  const more = `ctxkit advise${flag} · ctxkit replay${flag} · ctxkit --help`;
   return [
-    ...(replayed?.hadCtxkit ? [] : [`${tr("Set it up:", "安装：")} ${screen.bold("ctxkit setup")}`]),
-    ...screen
-      .wrap(`${tr("More:", "更多：")} ${[...more, "ctxkit --help"].join(" · ")}`)
-      .map((line) => screen.dim(line)),
+    ...(replayed?.hadCtxkit ? [] : [tr("Set it up: ", "安装：") + screen.bold("ctxkit setup")]),
+    ...screen.wrap(tr("More: ", "更多：") + more).map((line) => screen.dim(line)),
   ];
 }
