@@ -1,3 +1,4 @@
+import { execFileSync } from "node:child_process";
 import { rmSync, symlinkSync, truncateSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
@@ -128,4 +129,11 @@ test("a bad file is refused with its cause, and does not stop its folder", async
     expect.stringContaining("torn.pdf cannot be read as PDF"),
   ]);
   await expect(index("missing.md")).rejects.toMatchObject({ code: "SOURCE_MISSING" });
+});
+
+test.skipIf(process.platform === "win32")("a pipe in an ignore file's place is not waited for", async () => {
+  const { user, index, labels } = projectWith({ "a.md": "text" });
+  execFileSync("mkfifo", [join(user.project, ".gitignore")], { env: user.env });
+  await index(".");
+  expect(labels()).toEqual(["a.md"]);
 });

@@ -166,3 +166,13 @@ describe("the reply", () => {
     expect(reply.match(/[abc]-\d|\[\d more/g)).toEqual(["a-1", "a-2", "[1 more", "b-1", "[2 more", "c-1", "[2 more"]);
   });
 });
+
+test.each(["saved.json", "events.jsonl"])(
+  "Chinese that %s holds as escapes is found, and shown as text",
+  async (label) => {
+    const { hits } = knowledgeBase({
+      [label]: String.raw`{"error": "\u767b\u5f55\u8d85\u65f6\u000a", "path": "C:\\u767b"}`,
+    });
+    expect((await hits("登录"))[0].text).toBe(String.raw`{"error": "登录超时\u000a", "path": "C:\\u767b"}`);
+  },
+);

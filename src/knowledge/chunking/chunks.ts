@@ -2,11 +2,11 @@ import { stripEscapes } from "../../text/control-codes.ts";
 import { firstBytes } from "../../text/cut.ts";
 import { codeSections } from "./code.ts";
 import { detectFormat, type TextFormat } from "./format.ts";
-import { jsonSections } from "./json.ts";
+import { jsonSections, withLettersUnescaped } from "./json.ts";
 import { markdownSections } from "./markdown.ts";
 import { type ContentType, countLineBreaks, type Section } from "./section.ts";
 
-/** The unit that is indexed and ranked: an exact stretch of its document. */
+/** The unit that is indexed and ranked: a stretch of its document. */
 export interface Chunk {
   title: string;
   text: string;
@@ -29,7 +29,8 @@ const SECTIONS_OF: Record<TextFormat, (text: string) => Section[]> = {
 /** Cuts a document into chunks that, but for blank lines, hold all of it once and in order. */
 export function* chunksOf(document: string, format: TextFormat): Generator<Chunk> {
   // Among line feeds, a lone carriage return is a progress bar's, and must not shift the line numbers.
-  const text = document.replaceAll("\r\n", "\n").replaceAll("\r", document.includes("\n") ? " " : "\n");
+  const lines = document.replaceAll("\r\n", "\n").replaceAll("\r", document.includes("\n") ? " " : "\n");
+  const text = format === "json" || format === "lines" ? withLettersUnescaped(lines) : lines;
   const sections = [{ start: 0, title: "" }, ...SECTIONS_OF[format](text)];
   let line = 1;
   for (const [index, { start, title }] of sections.entries()) {

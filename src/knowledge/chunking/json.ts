@@ -50,3 +50,12 @@ function withIndent(text: string, offset: number): number {
   while (text[start - 1] === " " || text[start - 1] === "\t") start--;
   return start;
 }
+
+/** Python and PHP write 登录 as `\u767b\u5f55`, which no query would match. The JSON means the same either way. */
+export function withLettersUnescaped(text: string): string {
+  if (!text.includes("\\u")) return text;
+  return text.replace(/\\\\|\\u([0-9a-fA-F]{4})/g, (written, hex: string | undefined) => {
+    const character = hex ? String.fromCharCode(Number.parseInt(hex, 16)) : "";
+    return character > "\x7f" && /[\p{L}\p{M}\p{P}]/u.test(character) ? character : written;
+  });
+}

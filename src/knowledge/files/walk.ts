@@ -1,8 +1,8 @@
 // Which files of a folder are indexed.
-import { type Dirent, readdirSync, realpathSync, type Stats, statSync } from "node:fs";
+import { type Dirent, readdirSync, readFileSync, realpathSync, type Stats, statSync } from "node:fs";
 import { dirname, join, relative, sep } from "node:path";
 import ignore, { type Ignore } from "ignore";
-import { isInside, readIfPresent } from "../../base/files.ts";
+import { isInside } from "../../base/files.ts";
 import { decodeText } from "../../text/decode.ts";
 
 /** `include` and `exclude` are patterns as in `.gitignore`, relative to the folder. */
@@ -37,8 +37,10 @@ export function withForwardSlashes(path: string): string {
 
 function rulesIn(folder: string, file = ".gitignore"): Rules[] {
   try {
-    const bytes = readIfPresent(join(folder, file));
-    return bytes ? [{ folder, patterns: ignore({ allowRelativePaths: true }).add(decodeText(bytes)) }] : [];
+    const path = join(folder, file);
+    // Reading a pipe or a device might never end.
+    if (!statSync(path, { throwIfNoEntry: false })?.isFile()) return [];
+    return [{ folder, patterns: ignore({ allowRelativePaths: true }).add(decodeText(readFileSync(path))) }];
   } catch {
     return []; // Git, too, carries on without an ignore file that it cannot read.
   }
