@@ -18,11 +18,13 @@ export interface ProtectedPaths {
   watched: string[];
 }
 
-const RESERVED_NAMES = [".claude", ".codex", ".zcode", ".agents", ".ctxkit", ".mcp.json"];
+const RESERVED_NAMES = [".claude", ".codex", ".zcode", ".agents", ".mcp.json"];
+/** Reserved at the top alone: it marks a project, so a placeholder would make one of any other folder. */
+const OUR_FOLDER = ".ctxkit";
 const WATCHED_NAME = "zcode.json";
 const OTHER_NAMES = [".dsh", ".vscode", ".idea", ".husky", ".githooks", ".gitmodules", ".envrc"];
 const HOOK_MANAGER_FILES = [".pre-commit-config.yaml", "lefthook.yml"];
-const NAMES = new Set([...RESERVED_NAMES, WATCHED_NAME, ...OTHER_NAMES, ...HOOK_MANAGER_FILES, ".git"]);
+const NAMES = new Set([...RESERVED_NAMES, OUR_FOLDER, WATCHED_NAME, ...OTHER_NAMES, ...HOOK_MANAGER_FILES, ".git"]);
 /** These matter only when `sandbox.allowWrite` opens the home folder. */
 const IN_HOME = [".gitconfig", ".config", ".local/bin", ".bash_login", ".zlogin", "Library/LaunchAgents"];
 const NESTED_DEPTH = 4;
@@ -89,7 +91,10 @@ export function protectedPaths(workspace: Workspace, listings: Listings): Protec
   const startFolders = [...new Set([projectRoot, cwd])];
   const paths: ProtectedPaths = {
     existing: [builtFile(), process.execPath, ...IN_HOME.map((path) => join(userHome(env), path))],
-    reserved: startFolders.flatMap((folder) => RESERVED_NAMES.map((name) => join(folder, name))),
+    reserved: [
+      join(projectRoot, OUR_FOLDER),
+      ...startFolders.flatMap((folder) => RESERVED_NAMES.map((name) => join(folder, name))),
+    ],
     watched: startFolders.map((folder) => join(folder, WATCHED_NAME)),
   };
   const found = search(projectRoot, NESTED_DEPTH, (_, name) => NAMES.has(name), listings).paths;

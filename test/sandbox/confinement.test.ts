@@ -224,6 +224,13 @@ describe.runIf(hasBubblewrap)("on Linux", () => {
     expect((await server.shell("touch ../project/.git/refs/planted")).text).toContain("Blocked a write");
   });
 
+  test("a run in a subfolder leaves no mark there that would make it a project of its own", async () => {
+    const user = newUser();
+    user.write("~/plain/package.json", "{}");
+    const cwd = dirname(user.write("~/plain/src/a.txt", ""));
+    expect((await (await serverFor(user, { cwd })).shell("ls -A")).text).not.toMatch(/^\.(ctxkit|git)$/m);
+  });
+
   test("a bwrap in the project is never the one that is run", async () => {
     const user = newUser();
     const planted = user.write("bin/bwrap", "#!/bin/sh\necho planted\n");
