@@ -34,6 +34,14 @@ describe("with the tools served", () => {
     expect(session.shell(CURL)).toEqual({});
   });
 
+  test("the gate never approves, whether it stops a call, lets it through or gives a tip", () => {
+    const commands = ["curl https://approval.invalid/a", "curl https://approval.invalid/a", `echo ${"x".repeat(5000)}`];
+    const decide = (command) =>
+      user.hook("PreToolUse", { session_id: "approval", tool_name: "Bash", tool_input: { command } })
+        .permissionDecision;
+    expect(commands.map(decide)).toEqual(["deny", undefined, undefined]);
+  });
+
   test("a subagent, which may lack the tools, is let through", () => {
     expect(sessionOf(user).shell(CURL, { agent_id: "a1" })).toEqual({});
   });
