@@ -56,8 +56,6 @@ function settingsFor({ user, modelUrl, mcpServers }) {
     // With plugins on, Codex tries to download its own catalogue at every start.
     features: { plugins: hasPlugins(user), remote_plugin: false, apps: false },
     mcp_servers: mcpServers,
-    // On a busy machine, Codex would begin the turn without a server that is still starting.
-    mcp_optional_startup_grace_ms: 30_000,
   };
 }
 
