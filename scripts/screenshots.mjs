@@ -10,6 +10,7 @@ import { findProgram } from "../test/support/needs.mjs";
 import { checkout, cleanUp, newUser } from "../test/support/user.mjs";
 
 const folder = process.argv[2] ?? join(checkout, "docs/images");
+const SCALE = 1.5;
 const HOUR_SECONDS = 3600;
 const OTHER_SESSIONS = [
   ["Add the Harbor carrier client", "parcel-api", 3],
@@ -44,7 +45,8 @@ async function save(page, name) {
 try {
   mkdirSync(folder, { recursive: true });
   const { user, sessionId } = furnishedUser();
-  const browser = await launchChromium();
+  // A sandboxed frame has a process of its own, which takes its scale from this flag alone.
+  const browser = await launchChromium([`--force-device-scale-factor=${SCALE}`]);
   const { url } = await startUi(user);
   const mcp = await connectMcp(user, {
     env: { CLAUDE_CODE_SESSION_ID: sessionId },
@@ -53,7 +55,7 @@ try {
   for (const language of ["en", "zh"]) {
     for (const theme of ["light", "dark"]) {
       const newPage = (width, height) =>
-        browser.newPage({ viewport: { width, height }, deviceScaleFactor: 1.5, colorScheme: theme });
+        browser.newPage({ viewport: { width, height }, deviceScaleFactor: SCALE, colorScheme: theme });
 
       const wide = await newPage(1440, 940);
       await wide.goto(`${url}?lang=${language}#tab=findings`);

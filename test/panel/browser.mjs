@@ -13,8 +13,11 @@ export const APPS = { extensions: { "io.modelcontextprotocol/ui": { mimeTypes: [
 
 const OFFLINE = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"];
 
-export async function launchChromium() {
-  const browser = await chromium.launch({ executablePath: chromiumPath, args: [...OFFLINE, "--disable-gpu"] });
+export async function launchChromium(flags = []) {
+  const browser = await chromium.launch({
+    executablePath: chromiumPath,
+    args: [...OFFLINE, "--disable-gpu", ...flags],
+  });
   onCleanUp(() => browser.close());
   return browser;
 }

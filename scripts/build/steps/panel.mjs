@@ -1,6 +1,6 @@
 // The panel as one page, with its script and styles inside. src/panel-server/page.ts fills in the boot data.
 import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { join, resolve, sep } from "node:path";
 import { build as bundle } from "rolldown";
 import { buildConstants, dist, root } from "../layout.mjs";
 
@@ -18,6 +18,8 @@ export async function build() {
     output: { format: "esm", codeSplitting: false, minify: true, comments: false },
   });
   const [{ code, moduleIds }] = output;
+  const serverModule = moduleIds.find((id) => resolve(id).startsWith(join(root, "src") + sep));
+  if (serverModule) throw new Error(`The panel may import only types from src/, but it bundles ${serverModule}.`);
   // Either would change how the HTML parser reads the rest of the script.
   const script = code.replace(/<(?=\/script|!--)/gi, "\\x3c");
   // The files are numbered in the order of the cascade.
