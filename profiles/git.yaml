@@ -7,7 +7,7 @@ rules:
     intent: narrow
 
   - commands: [git diff]
-    mentions: [--stat*]
+    mentions: [--stat*, --numstat]
     reducers: [diffstat]
 
   - commands: [git diff]

@@ -5,6 +5,7 @@ const NOISY_PROGRAMS = new Set(
     "jest vitest mocha ava tap karma pytest unittest tox nox rspec phpunit pest prove ctest bats gotestsum",
     "tsc vue-tsc eslint oxlint stylelint ruff mypy pyright flake8 pylint rubocop phpstan golangci-lint shellcheck",
     "make gmake ninja msbuild xcodebuild mvn mvnw gradle gradlew sbt javac kotlinc gcc g++ clang clang++ rustc",
+    "jasmine qunit tape uvu cucumber-js behave markdownlint yamllint clang-tidy cppcheck",
     "webpack ansible-playbook journalctl dmesg",
   ].flatMap((group) => group.split(" ")),
 );

@@ -85,10 +85,11 @@ function shellcheck(sheet: Sheet, at: number): Heading | undefined {
   const height = SHELLCHECK_PLACE.test(sheet.line(at)) ? 3 : 1;
   const [, code, level = "", said] = SHELLCHECK_MESSAGE.exec(sheet.line(at + height - 1)) ?? [];
   const above = code ? Array.from({ length: MAX_POINTERS }, (_, up) => sheet.line(at - up)) : [];
-  const [, file, lineNumber] = SHELLCHECK_PLACE.exec(above.find((line) => SHELLCHECK_PLACE.test(line)) ?? "") ?? [];
+  const [place, file, lineNumber] =
+    SHELLCHECK_PLACE.exec(above.find((line) => SHELLCHECK_PLACE.test(line)) ?? "") ?? [];
   if (!file || !lineNumber || !code) return undefined;
   const message = `${level} ${code}: ${said}`;
-  return { file, lineNumber, message, grade: gradeOf(level), text: `${file}:${lineNumber}: ${message}`, height };
+  return { file, lineNumber, message, grade: gradeOf(level), text: `${place} ${message}`, height };
 }
 
 /** ESLint and Stylelint name the file once, above its problems. */

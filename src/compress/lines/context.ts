@@ -2,6 +2,21 @@ import { indentOf, type Sheet } from "./sheet.ts";
 
 const NAME_FIELD = /^[\s-]*(?:name|id):\s/i;
 const MAX_LINES_ABOVE = 300;
+const MAX_LABELLED_LINES = 4;
+
+export function isField(line: string): boolean {
+  return /^ +[\w.-]+: \S/.test(line);
+}
+
+/** A label such as "Expected:" says nothing without the lines under it, however ordinary those look. */
+export function showLabelled(sheet: Sheet, at: number): void {
+  if (!/[:：]$/.test(sheet.line(at))) return;
+  const isUnder = (below: number): boolean =>
+    below === at + 1 || indentOf(sheet.line(below)) > indentOf(sheet.line(at));
+  for (let below = at + 1; below <= at + MAX_LABELLED_LINES && isUnder(below); below++) {
+    if (sheet.isOpen(below)) sheet.show(below);
+  }
+}
 
 /** In an indented dump, shows the headings above a line, and the name of the record that it belongs to. */
 export function showOwners(sheet: Sheet, at: number): void {

@@ -1,7 +1,7 @@
 // The last pass over a sheet: errors in full, then one line for each template, as far as a budget allows.
 import { outliersOf } from "../outliers.ts";
 import { clipLine } from "./clip.ts";
-import { showOwners } from "./context.ts";
+import { isField, showLabelled, showOwners } from "./context.ts";
 import { foldIncidents, listDifferences } from "./incidents.ts";
 import { measurementsOf } from "./scan.ts";
 import { Severity } from "./severity.ts";
@@ -26,6 +26,10 @@ const MAX_ENTRY_CHARS = 240;
 /** Warnings and suspect lines have budgets of their own, so that ordinary lines cannot crowd them out. */
 const WARNING_CHARS = 4000;
 const SUSPECT_CHARS = 2000;
+
+/** As in "0 upgraded, 62 newly installed" and "added 176 packages". */
+const TALLY = /\b\d+ [a-z ]{3,20}, \d+ [a-z]|\b\d+ packages\b/;
+const MAX_TALLIES = 3;
 
 const MAX_MEASUREMENTS = 8;
 const MAX_OUTLYING_LINES = 3;
@@ -63,12 +67,13 @@ function entriesOf(sheet: Sheet, { severity, members: all }: Template): Entry[] 
   return [{ severity, members: usual, at, text }, ...outlying.map(standsOut)];
 }
 
-/** First what surrounds an error, then the commonest templates and the first line, then the rest from the end. */
+/** First what surrounds an error, then totals, the commonest templates and the first line, then the rest from the end. */
 function byImportance(entries: readonly Entry[], nearErrors: ReadonlySet<number>): Set<Entry> {
   const folded = entries.filter(({ members }) => members.length > 1);
   const fromEnd = entries.toSorted((a, b) => b.at - a.at);
   return new Set([
     ...fromEnd.filter(({ at }) => nearErrors.has(at)),
+    ...fromEnd.filter(({ members, text }) => members.length === 1 && TALLY.test(text)).slice(0, MAX_TALLIES),
     ...folded.sort((a, b) => b.members.length - a.members.length).slice(0, MOST_COMMON),
     ...fromEnd.slice(-1),
     ...fromEnd,
@@ -79,7 +84,7 @@ function spend(sheet: Sheet, entries: Iterable<Entry>, budgetChars: number): voi
   let left = budgetChars;
   for (const { at, text, members } of entries) {
     const fits = text.length <= left;
-    for (const member of members) fits ? sheet.hide(member) : sheet.skip(member);
+    for (const member of members) if (sheet.isOpen(member)) fits ? sheet.hide(member) : sheet.skip(member);
     if (!fits) continue;
     sheet.show(at, text);
     left -= text.length;
@@ -99,8 +104,17 @@ function showContext(sheet: Sheet, incidents: readonly { at: number }[], templat
   const rare = templates.filter(
     ({ severity, members }) => severity !== Severity.ordinary && members.length < MIN_FOLDED,
   );
-  if (rare.length <= MAX_WITH_CONTEXT) for (const at of rare.flatMap(({ members }) => members)) showOwners(sheet, at);
+  for (const at of rare.length <= MAX_WITH_CONTEXT ? rare.flatMap(({ members }) => members) : []) {
+    showOwners(sheet, at);
+    showLabelled(sheet, at);
+  }
   for (const { at } of incidents.slice(0, MAX_WITH_CONTEXT)) if (sheet.isOpen(at - 1)) sheet.show(at - 1);
+}
+
+/** In a dump of many records, a field with an odd value is of no use without its record's name. */
+function showOddRecords(sheet: Sheet, entries: readonly Entry[]): void {
+  const odd = entries.filter(({ members, text }) => members.length === 1 && isField(text));
+  if (odd.length <= MAX_WITH_CONTEXT) for (const { at } of odd) showOwners(sheet, at);
 }
 
 /** Settles every open line. `budgetFor` gives the characters that ordinary lines may take. */
@@ -114,6 +128,7 @@ export function foldLines(sheet: Sheet, budgetFor: (hasErrors: boolean) => numbe
   showContext(sheet, incidents, templates);
   showLastLines(sheet);
   const entries = templates.flatMap((template) => entriesOf(sheet, template));
+  showOddRecords(sheet, entries);
   const budgetChars = budgetFor(incidents.length > 0);
   const floors = [
     [Severity.ordinary, 0],

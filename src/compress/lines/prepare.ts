@@ -16,6 +16,7 @@ const BOILERPLATE = anyOf([
   /^\[ERROR\] (?:To see the full stack|Re-run Maven|For more information about|-> \[Help|\[Help \d|Please refer to)/,
   /^\[ERROR\]$|^> (?:Run with --|Get more help at)|^note: (?:run with `RUST_BACKTRACE|Some details are omitted)/,
   /^(?:For more information about|Some errors have detailed|If this is a long-running test)/,
+  /^(?:=>| {2})0x[\da-f]+:(?:[ [\]][\da-f]{2}){16}|^Shadow byte|^ {2}[A-Z][A-Za-z ]+: +[acf][\da-f]$/, // AddressSanitizer
 ]);
 
 /** A sheet on which the profile's choices, and what no reader needs, are settled. */

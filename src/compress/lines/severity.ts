@@ -49,7 +49,7 @@ const ERROR = anyOf([
 
 const WARNING = anyOf([
   /\b(?:WARN|WARNING|WRN|DEPRECATED|DEPRECATION)\b|(?:^|[\s[(<=])[Ww]arn(?:ing)?(?:[:\]>\s]|$)|[a-z]Warning:/,
-  /^W: |^W\d{4} \d\d:|(?:" |\bstatus[=:] ?|\| )4\d\d\b|警告|⚠/,
+  /\d\d:\d\d\S{0,20}\s+(?:\d+ +\d+ )?W\s|^W\/\w|^W: |^W\d{4} \d\d:|(?:" |\bstatus[=:] ?|\| )4\d\d\b|警告|⚠/,
 ]);
 
 const SUSPECT = anyOf(
@@ -57,7 +57,7 @@ const SUSPECT = anyOf(
     /\b(?:errors?|fail(?:s|ed|ure|ures|ing)?|fatal|exception|cannot|can't|could ?n[o']t|unable|denied|refused|rejected)\b/,
     /\b(?:time[ds]? ?out|invalid|missing|not found|unexpected|abort(?:ed|ing)?|crash\w*|corrupt\w*|conflicts?|killed)\b/,
     /\b(?:unhealthy|degraded|unavailable|unreachable|unauthorized|forbidden|exhausted|exceeded|deadlock|abnormal|mismatch|vulnerabilit\w+)/,
-    /\b(?:expected|received|actual|assert\w*)\b|File ".*", line \d/,
+    /\b(?:expected|received|actual|assert\w*)\b|^\s*(?:got|want):|File ".*", line \d/,
     /错误|异常|失败|超时|无法|拒绝|不足|找不到|崩溃/,
   ],
   "i",

@@ -13,11 +13,12 @@ const FRAME_TEXT = anyOf([
   /\S+\.(?:go|s):\d+(?: \+0x[\da-f]+)?$/, // Go
   /(?:[\w.<>]+ |async |new ){1,3}\(\S+:\d+:\d+\)$|node:\S+:\d+$/, // Node's TAP reporter
   /\/\S+\.php:\d+$/, // PHPUnit
+  /\S+\/c\+\+\/\S+: +(?:required (?:from|by|for)|note:|In (?:instantiation|substitution))/, // the C++ library
 ]);
 const FRAME = new RegExp(`${PREFIX.source}(?:${FRAME_TEXT.source})`);
 
 const FOREIGN = anyOf([
-  /[\s(/\\](?:node_modules|site-packages|dist-packages|vendor|gems|\.cargo|rustc)[/\\]/,
+  /[\s(/\\](?:node_modules|site-packages|dist-packages|vendor|gems|c\+\+|\.cargo|rustc)[/\\]/,
   /[\s(]node:|\((?:<anonymous>|native|index \d+)\)|<frozen |[/\\][Ll]ib[/\\](?:python[\d.]+|ruby|unittest)[/\\]/,
   /at (?:\S*\/)?(?:javax?|jdk|sun|jakarta|kotlinx?|scala|junit|reactor|feign|okhttp3|worker\.org|io\.netty)\./,
   /at (?:\S*\/)?org\.(?:junit|opentest4j|assertj|testng|mockito|gradle|springframework|hibernate|eclipse|apache)\./,
@@ -38,11 +39,12 @@ export function isFrame(line: string): boolean {
   return FRAME.test(line);
 }
 
-/** Python follows a frame with its source, and Go puts the function on the line before. */
+/** Python and GCC follow a frame with its source, and Go puts the function on the line before. */
 function frameAt(sheet: Sheet, at: number): Frame {
   const line = sheet.line(at);
   let to = at + 1;
-  if (line.includes('File "')) while (indentOf(sheet.line(to)) > indentOf(line) && !isFrame(sheet.line(to))) to++;
+  const quotesSource = line.includes('File "') || line.includes("/c++/");
+  if (quotesSource) while (indentOf(sheet.line(to)) > indentOf(line) && !isFrame(sheet.line(to))) to++;
   const hasCallAbove = /^\t\S+\.(?:go|s):/.test(line) && /^created by |\)$/.test(sheet.line(at - 1));
   return { from: hasCallAbove ? at - 1 : at, to, isOwn: !FOREIGN.test(line) };
 }

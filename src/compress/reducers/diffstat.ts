@@ -3,25 +3,31 @@ import { describePaths } from "../paths/describe.ts";
 import { type Digest, type Reducer, type Source, shareOf } from "./reducer.ts";
 
 const STAT = /^ (\S+(?: \S+)*) +\| +(\d+(?= [+-]+$|$)|Bin\b)/;
+const NUMSTAT = /^(\d+|-)\t(\d+|-)\t(.+)$/;
 /** After a merge or commit, Git names the new and deleted files once more. */
 const MODE_CHANGE = /^ (?:create|delete) mode \d+ /;
 const MIN_STAT_SHARE = 0.8;
 const LARGEST = 5;
 
-function reduce({ lines, text }: Source): Digest | undefined {
-  if (!/^ \d+ files? changed/m.test(text)) return undefined;
-  if (shareOf(lines, (line) => STAT.test(line) || MODE_CHANGE.test(line)) < MIN_STAT_SHARE) return undefined;
-  const files = lines.flatMap((line) => {
-    const [, path, count] = STAT.exec(line) ?? [];
-    return path ? [{ path, changedLines: Number(count) || 0 }] : [];
-  });
+function changeOf(line: string): { path: string; changedLines: number } | undefined {
+  const [, added, deleted, name] = NUMSTAT.exec(line) ?? [];
+  const [, path = name, count = Number(added) + Number(deleted)] = STAT.exec(line) ?? [];
+  return path ? { path, changedLines: Number(count) || 0 } : undefined;
+}
+
+function reduce({ lines, text, rule }: Source): Digest | undefined {
+  // Only its total, or a profile, tells this from any other table.
+  if (!rule.reducers && !/^ \d+ files? changed/m.test(text)) return undefined;
+  if (shareOf(lines, (line) => changeOf(line) !== undefined || MODE_CHANGE.test(line)) < MIN_STAT_SHARE)
+    return undefined;
+  const files = lines.flatMap((line) => changeOf(line) ?? []);
   if (files.length === 0) return undefined;
   const largest = files.toSorted((a, b) => b.changedLines - a.changedLines).slice(0, LARGEST);
   return {
     lines: [
       ...describePaths(files).lines,
       `most lines changed: ${largest.map(({ path, changedLines }) => `${path} ${changedLines}`).join(", ")}`,
-      ...foldStrayLines(lines.filter((line) => !STAT.test(line))),
+      ...foldStrayLines(lines.filter((line) => !changeOf(line))),
     ],
     hidden: "other line counts hidden",
   };

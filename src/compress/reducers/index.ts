@@ -5,7 +5,7 @@ import { gitLog } from "./git-log.ts";
 import { gitStatus } from "./git-status.ts";
 import { goTestEvents } from "./go-test-events.ts";
 import { grep } from "./grep.ts";
-import { json } from "./json.ts";
+import { json, xml } from "./json.ts";
 import { jsonLines } from "./json-lines.ts";
 import { listing } from "./listing.ts";
 import { log } from "./log.ts";
@@ -31,6 +31,7 @@ export const REDUCERS: readonly Reducer[] = [
   jsonLines,
   tree,
   json,
+  xml,
   table,
   tests,
   diagnostics,

@@ -4,6 +4,7 @@ import { counted } from "../marker.ts";
 import { compactJson, type Json, parseJson, rowOf, unquoted } from "../rows/json-tree.ts";
 import { reportsFailure } from "../rows/notable.ts";
 import { isWanted, rowsByTemplate, summariseRows } from "../rows/summary.ts";
+import { parseXml } from "../rows/xml-tree.ts";
 import { diagnostics } from "./diagnostics.ts";
 import { log } from "./log.ts";
 import type { Digest, Reducer, Source } from "./reducer.ts";
@@ -14,6 +15,9 @@ const WHOLE_ROWS = 30;
 /** An API's page of thirty objects with dozens of fields each is far too much to show. */
 const WHOLE_WIDE_ROWS = 10;
 const WIDE_ROW_COLUMNS = 25;
+/** A search's twenty results were asked for to be read. A longer page of texts is a list to choose from. */
+const WHOLE_WORDY_ROWS = 20;
+const WORDY_ROW_CHARS = 500;
 /** An object with more keys than this, each holding an object, is a table by another name. */
 const WHOLE_KEYS = 100;
 const MAX_LINE_CHARS = 400;
@@ -58,8 +62,7 @@ class Outline {
   #summarise(value: Json[] | Map<string, Json>): string[] | undefined {
     const { rule } = this.#source;
     const records = Array.isArray(value) ? value : recordsOfMap(value);
-    const isWide = records.length > WHOLE_WIDE_ROWS && rowOf(records[0] ?? "").size > WIDE_ROW_COLUMNS;
-    const isLong = records.length > (rule.limits?.rows ?? (isWide ? WHOLE_WIDE_ROWS : WHOLE_ROWS));
+    const isLong = records.length > (rule.limits?.rows ?? wholeRowsOf(records));
     if (!isLong && !rule.row) return undefined;
     const rows = records.map(rowOf);
     const written = (at: number): string => compactJson(records[at] ?? "");
@@ -84,6 +87,21 @@ class Outline {
     this.sections.push([`${path}: ${title}`, ...lines]);
     return "[… below]";
   }
+}
+
+function outlineOf(document: Json, source: Source): { lines: string[]; sectionCount: number } {
+  const outline = new Outline(source);
+  const written = outline.write(document, "$", "");
+  const skeleton = written.startsWith("[…") ? [] : written.split("\n");
+  return { lines: [...skeleton, ...outline.sections.flat()], sectionCount: outline.sections.length };
+}
+
+function wholeRowsOf(records: readonly Json[]): number {
+  const [first = ""] = records;
+  if (records.length <= WHOLE_WIDE_ROWS || rowOf(first).size > WIDE_ROW_COLUMNS) return WHOLE_WIDE_ROWS;
+  return records.length > WHOLE_WORDY_ROWS && compactJson(first).length > WORDY_ROW_CHARS
+    ? WHOLE_WORDY_ROWS
+    : WHOLE_ROWS;
 }
 
 function recordsOfMap(object: Map<string, Json>): Json[] {
@@ -111,15 +129,21 @@ function reduce(source: Source): Digest | undefined {
   if (from < 0 || to <= from || lines.length - to > MAX_LINES_AROUND) return undefined;
   const document = parseDocument(lines.slice(from, to).join("\n"));
   if (document === undefined) return undefined;
-  const outline = new Outline(source);
-  const written = outline.write(document, "$", "");
-  const skeleton = written.startsWith("[…") ? [] : written.split("\n");
-  const { sections } = outline;
+  const { lines: outline, sectionCount } = outlineOf(document, source);
   const layout = source.rule.fields ? "JSON fields left out" : "JSON compacted";
   return {
-    lines: [...lines.slice(0, from), ...skeleton, ...sections.flat(), ...lines.slice(to)],
-    hidden: sections.length > 0 ? `${counted(sections.length, "JSON value")} summarised` : layout,
+    lines: [...lines.slice(0, from), ...outline, ...lines.slice(to)],
+    hidden: sectionCount > 0 ? `${counted(sectionCount, "JSON value")} summarised` : layout,
   };
 }
 
+/** Only a document with a long list is worth showing in another notation. */
+function reduceXml(source: Source): Digest | undefined {
+  const document = source.lines[0]?.startsWith("<?xml") ? parseXml(source.lines.join("\n")) : undefined;
+  const { lines, sectionCount = 0 } = document === undefined ? {} : outlineOf(document, source);
+  if (!lines || sectionCount === 0) return undefined;
+  return { lines, hidden: `XML shown as JSON, ${counted(sectionCount, "list")} summarised` };
+}
+
 export const json: Reducer = { name: "json", isHeavy: true, reduce };
+export const xml: Reducer = { name: "xml", isHeavy: true, reduce: reduceXml };

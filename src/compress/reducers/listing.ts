@@ -1,4 +1,4 @@
-// Folder listings with sizes or in sections: ls -l, ls -R, tar -tv, du, dir, Get-ChildItem and the filesystem server.
+// Folder listings with sizes or in sections: ls -l, ls -R, find -ls, tar -tv, du, dir, Get-ChildItem and the filesystem server.
 import { groupBy } from "../group.ts";
 import { JUDGED_CHARS } from "../lines/severity.ts";
 import { foldStrayLines } from "../lines/stray.ts";
@@ -14,7 +14,7 @@ interface Entry extends PathEntry {
 }
 
 const FORMATS = [
-  /^(?<access>(?<kind>[-dlbcps])[-rwxsStT]{9})[.+@]? +(?:\d+ +\S+ +)?\S+ +(?<size>[\d.,]+[BKMGT]?) +(?:\S+ +\d+ +[\d:]+|[\d-]+ [\d:.]+(?: [+-]\d{4})?) +(?<name>.+)$/,
+  /^(?: *\d+ +){0,2}(?<access>(?<kind>[-dlbcps])[-rwxsStT]{9})[.+@]? +(?:\d+ +\S+ +)?\S+ +(?<size>[\d.,]+[BKMGT]?) +(?:\S+ +\d+ +[\d:]+|[\d-]+ [\d:.]+(?: [+-]\d{4})?) +(?<name>.+)$/,
   /^\[(?<kind>FILE|DIR)\] +(?<name>\S+(?: \S+)*?)(?: +(?<size>[\d.]+ [KMGT]?B))?$/,
   /^(?<kind>[-dl])[-arhsl]{4,5} +[\d/.-]+ +[\d:]+(?: [AP]M)? +(?:(?<size>\d+) )?(?<name>.+)$/,
   /^[\d/.-]{10} +\d\d:\d\d(?: [AP]M)? +(?:<(?<kind>DIR)>|(?<size>[\d,]+)) +(?<name>.+)$/,

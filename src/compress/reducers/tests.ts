@@ -20,6 +20,9 @@ const LAST_SUMMARIES = 12;
 const SUSPECT_CHARS_PER_FAILURE = 200;
 const MAX_BUDGETED_FAILURES = 20;
 const GO_TEST = /^=== (?:RUN|CONT|NAME) +(\S+)/;
+/** unittest leaves a test's line open, so the first thing that the test prints lands on it. */
+const INTERRUPTED = /^(test\w* \([\w.]+\)) \.\.\. (?!(?:ok|FAIL|ERROR)$|skipped|(?:un)?expected )(.+)/;
+const TAP_RESULT = /^(?:not )?ok \d/;
 
 function isTestRun({ lines }: Source): boolean {
   const ending = lines.slice(-SUMMARY_SEARCH_LINES).map((line) => kindOf(line.slice(0, JUDGED_CHARS)));
@@ -54,6 +57,26 @@ function showFailures(sheet: Sheet, kinds: Kinds): number {
   return count;
 }
 
+/** A crash or a hang prints no result, so only the line that began the test names it. */
+function showUnfinished(sheet: Sheet, kinds: Kinds): void {
+  for (const [at, kind] of kinds.entries()) {
+    if (kind !== "start") continue;
+    const next = kinds[endOfBlock(sheet, kinds, at, false)];
+    if (next === undefined || next === "failureReport") sheet.show(at);
+  }
+}
+
+/** tape names a test in a comment above its assertions, whose own words may be only "should be equal". */
+function settleTapNames(sheet: Sheet, kinds: Kinds): void {
+  let nameAt: number | undefined;
+  for (const [at, kind] of kinds.entries()) {
+    if (kind === "failedResult" && nameAt !== undefined) sheet.show(nameAt);
+    if (kind || !sheet.line(at).startsWith("# ") || !TAP_RESULT.test(sheet.line(at + 1))) continue;
+    nameAt = at;
+    if (sheet.isOpen(at) && !isSevere(sheet.line(at))) sheet.hide(at);
+  }
+}
+
 function hidePasses(sheet: Sheet, kinds: Kinds): number {
   let count = 0;
   for (const [at, kind] of kinds.entries()) {
@@ -75,9 +98,12 @@ function showSummaries(sheet: Sheet, kinds: Kinds): void {
 
 function reduce(source: Source): Digest | undefined {
   if (!isTestRun(source)) return undefined;
-  const sheet = prepareSheet(source);
-  const kinds = source.lines.map((_, at) => (sheet.isOpen(at) ? kindOf(sheet.line(at)) : undefined));
+  const lines = source.lines.flatMap((line) => INTERRUPTED.exec(line)?.slice(1) ?? line);
+  const sheet = prepareSheet({ ...source, lines });
+  const kinds = lines.map((_, at) => (sheet.isOpen(at) ? kindOf(sheet.line(at)) : undefined));
   const failures = showFailures(sheet, kinds);
+  settleTapNames(sheet, kinds);
+  if (source.hasFailed) showUnfinished(sheet, kinds);
   const passes = hidePasses(sheet, kinds);
   if (passes + failures === 0 && !source.isNoisy) return undefined;
   showSummaries(sheet, kinds);

@@ -8,7 +8,7 @@ import type { Row } from "./columns.ts";
 export type Json = string | Json[] | Map<string, Json>;
 
 /** Deeper documents are not analysed, so that the functions here may recurse. */
-const MAX_DEPTH = 100;
+export const MAX_DEPTH = 100;
 const SCALAR = /[^\s,\]}]+/y;
 const SEPARATORS = new Set(" \t\r\n,:");
 const STACK_FRAME = /\\n(?:\s|\\t)+(?:at|File) /;

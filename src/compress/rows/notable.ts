@@ -22,9 +22,11 @@ const BAD_STATUS =
 const NOTHING = /^(?:|null|none|false|0|-|\[\]|\{\})$/i;
 
 const FAILING_OF_A_KIND = 4;
+const COMMON_FAILING = { rows: 12, share: 0.2 };
 const MAX_FAILING = 30;
 const RARE_OF_A_KIND = 3;
 const MAX_RARE = 15;
+const MAX_RARE_VALUES = 5;
 const RARE_SHARE = 0.02;
 /** A value is only rare in a column where common values are the rule. */
 const MIN_COMMON_SHARE = 0.85;
@@ -78,7 +80,9 @@ function rareGroups(column: Column, rowCount: number): number[][] {
       values.flatMap(([, rows]) => rows),
     );
   if (column.numbers && !isCategorical(column)) return rareAmong([[...column.rowsByValue.values()].flat()]) ?? [];
-  return rareAmong([...column.rowsByValue.values()]) ?? rareAmong(byForm()) ?? [];
+  const byValue = rareAmong([...column.rowsByValue.values()]);
+  // Many rare values are only the thin end of a spread, as of ages.
+  return byValue && byValue.length <= MAX_RARE_VALUES ? byValue : (rareAmong(byForm()) ?? byValue ?? []);
 }
 
 /** One of each group, the smallest first, then a second of each, and so on. */
@@ -95,7 +99,11 @@ export function findNotable(rows: readonly Row[], columns: readonly Column[]): N
   const kinds = groupBy(failing, ([at, names]) =>
     [...names, ...messages].map((name) => (rows[at]?.get(name) ?? "").replace(/^(?!\d{2,3}$).*/s, patternOf)).join(),
   );
-  const reasons = new Map(takeInTurns([...kinds.values()], FAILING_OF_A_KIND).slice(0, MAX_FAILING));
+  // A kind that fills much of the table, as a linter's commonest rule does, needs one example.
+  const isCommon = (count: number): boolean =>
+    count > Math.max(COMMON_FAILING.rows, rows.length * COMMON_FAILING.share);
+  const samples = [...kinds.values()].map((kind) => (isCommon(kind.length) ? kind.slice(0, 1) : kind));
+  const reasons = new Map(takeInTurns(samples, FAILING_OF_A_KIND).slice(0, MAX_FAILING));
 
   const odd = columns.flatMap((column) =>
     [...outliersOf(column.numbers ?? []).map((at) => [at]), ...rareGroups(column, rows.length)].map((group) =>

@@ -24,7 +24,7 @@ const PASS = anyOf([
 const START = anyOf([
   /^=== (?:RUN|PAUSE|CONT|NAME) |^\[ RUN +\]|^\[-{10}\]|^\s*# Subtest: |^\s*Start +\d+: |^\s*▶ |^\s*1\.\.\d+$/,
   /^Test (?:[Cc]ase|Suite) .* started|^\[INFO\] Running \S+$| STARTED$|^\s*● Console$|^std(?:out|err) \| /,
-  /^[ℹ#] (?:suites|cancelled|skipped|todo|duration_ms) [\d.]+$/,
+  /^[ℹ#] (?:suites|cancelled|skipped|todo|duration_ms) [\d.]+$|^test\w* \([\w.]+\)(?: \.\.\.)?$/,
 ]);
 
 /** Not part of a failure, though it may follow one. */
