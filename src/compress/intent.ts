@@ -4,7 +4,7 @@ import type { SimpleCommand } from "../shell/command-line.ts";
 import { parseCommandLine } from "../shell/parse.ts";
 import type { Call } from "./call.ts";
 import { plainWords } from "./commands.ts";
-import { isNoisyCommand } from "./noisy.ts";
+import { printsProgress } from "./noisy.ts";
 import { ruleForCommand, ruleForTool } from "./profiles/match.ts";
 import type { Profile, Rule } from "./profiles/schema.ts";
 
@@ -40,7 +40,7 @@ function intentOfCommand(command: SimpleCommand, profiles: readonly Profile[]): 
   const words = plainWords(command.words);
   const scriptAt = SHELLS.has(words[0] ?? "") ? words.findIndex((word) => SCRIPT_OPTION.test(word)) + 1 : 0;
   if (scriptAt > 0) return intentOfLine(words.slice(scriptAt).join(" "), profiles);
-  return { rule: ruleForCommand(words, profiles) ?? UNKNOWN.rule, isNoisy: isNoisyCommand(command) };
+  return { rule: ruleForCommand(words, profiles) ?? UNKNOWN.rule, isNoisy: printsProgress(command) };
 }
 
 /** The first stage decides, unless a later one searches its output or, through xargs, prints something else. */

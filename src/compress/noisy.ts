@@ -57,6 +57,7 @@ const NOISY_OPTIONS = new Map([
 
 const FOLLOWS_LOG = /^(?:-f|--follow(?:=.*)?|-w)$/;
 const NARROW_LOG_COMMITS = 20;
+const WIDE_TAIL_LINES = 100;
 
 /** It prints for as long as it is left running, so nothing may wait for its end. */
 function neverEnds([program, ...args]: readonly string[]): boolean {
@@ -71,8 +72,16 @@ function isWideGitLog(args: readonly string[]): boolean {
   return !isFormatted && Number(count ?? Infinity) > NARROW_LOG_COMMITS;
 }
 
-/** Whether a command is a known source of bulk, which ends by itself: a test runner, build, installer or wide log. */
-export function isNoisyCommand(command: { words: readonly string[] }): boolean {
+function printsLogFile([program, ...args]: readonly string[]): boolean {
+  const files = args.filter((word) => !/^(?:-|\+?\d+$)/.test(word));
+  if (files.length === 0 || !files.every((file) => file.endsWith(".log"))) return false;
+  const lineCount = /^(?:-n ?|--lines[= ]|-)(\d+) [^-]/.exec(args.join(" "))?.[1];
+  const follows = args.some((word) => /^-\w*f|^--follow/i.test(word));
+  return program === "cat" || (program === "tail" && !follows && Number(lineCount) >= WIDE_TAIL_LINES);
+}
+
+/** Whether most of what a command prints is progress, and it ends by itself. */
+export function printsProgress(command: { words: readonly string[] }): boolean {
   const words = plainWords(command.words);
   const [program = "", ...operands] = withoutOptions(words);
   if (neverEnds(words)) return false;
@@ -82,4 +91,9 @@ export function isNoisyCommand(command: { words: readonly string[] }): boolean {
     NOISY_OPERANDS.get(program)?.test(operands.join(" ")) === true ||
     words.some((word) => word === NOISY_OPTIONS.get(program))
   );
+}
+
+/** Whether a command is a known source of bulk, which ends by itself: a test runner, build, installer or wide log. */
+export function isNoisyCommand(command: { words: readonly string[] }): boolean {
+  return printsProgress(command) || printsLogFile(command.words);
 }

@@ -67,14 +67,24 @@ function entriesOf(sheet: Sheet, { severity, members: all }: Template): Entry[] 
   return [{ severity, members: usual, at, text }, ...outlying.map(standsOut)];
 }
 
-/** First what surrounds an error, then totals, the commonest templates and the first line, then the rest from the end. */
-function byImportance(entries: readonly Entry[], nearErrors: ReadonlySet<number>): Set<Entry> {
+function commonest(entries: readonly Entry[], maxChars: number): Entry[] {
   const folded = entries.filter(({ members }) => members.length > 1);
+  const picked: Entry[] = [];
+  let left = maxChars;
+  for (const entry of folded.sort((a, b) => b.members.length - a.members.length).slice(0, MOST_COMMON)) {
+    left -= entry.text.length;
+    if (left >= 0) picked.push(entry);
+  }
+  return picked;
+}
+
+/** First what surrounds an error, then totals, the commonest templates and the first line, then the rest from the end. */
+function byImportance(entries: readonly Entry[], nearErrors: ReadonlySet<number>, commonChars: number): Set<Entry> {
   const fromEnd = entries.toSorted((a, b) => b.at - a.at);
   return new Set([
     ...fromEnd.filter(({ at }) => nearErrors.has(at)),
     ...fromEnd.filter(({ members, text }) => members.length === 1 && TALLY.test(text)).slice(0, MAX_TALLIES),
-    ...folded.sort((a, b) => b.members.length - a.members.length).slice(0, MOST_COMMON),
+    ...commonest(entries, commonChars),
     ...fromEnd.slice(-1),
     ...fromEnd,
   ]);
@@ -137,6 +147,9 @@ export function foldLines(sheet: Sheet, budgetFor: (hasErrors: boolean) => numbe
   ] as const;
   for (const [severity, floorChars] of floors) {
     const ofSeverity = entries.filter((entry) => entry.severity === severity);
-    spend(sheet, byImportance(ofSeverity, nearErrors), Math.max(budgetChars, floorChars));
+    const chars = Math.max(budgetChars, floorChars);
+    // Trouble that happened once must not be crowded out by trouble that is routine.
+    const commonChars = severity === Severity.ordinary ? Infinity : chars / 2;
+    spend(sheet, byImportance(ofSeverity, nearErrors, commonChars), chars);
   }
 }

@@ -1,8 +1,8 @@
 import { anyOf } from "./severity.ts";
 import { indentOf, type Sheet } from "./sheet.ts";
 
-/** What Docker Compose and Maven put before a line. */
-const PREFIX = /^(?:[\w.-]+ +\||\[[A-Z]+\])?\s*/;
+/** What Docker Compose, Maven and TAP put before a line. */
+const PREFIX = /^(?:[\w.-]+ +\||\[[A-Z]+\]|#(?= ))?\s*/;
 const FRAME_TEXT = anyOf([
   /at (?:\S.*[(:]|\/)/, // JavaScript, the JVM, .NET, Rust
   /File ".*", line \d/, // Python

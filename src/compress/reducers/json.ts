@@ -25,6 +25,7 @@ const MAX_LINES_AROUND = 40;
 const LONG_VALUE_CHARS = 2000;
 const OUTPUT_KEY = /\.(?:stdout|stderr|output|logs?)$/i;
 const BLOB = /^"(?:data:[\w/+.-]+;base64,)?[\w+/=-]{1000}/;
+const XML_START = /^<(?:\?xml|testsuites?\b)/;
 const PYTHON_LITERAL = /'([^'\\]*(?:\\.[^'\\]*)*)'?|"[^"\\]*(?:\\.[^"\\]*)*"?|\b(?:None|True|False)\b/g;
 const PYTHON_CONSTANTS: Record<string, string> = { None: "null", True: "true", False: "false" };
 
@@ -139,7 +140,7 @@ function reduce(source: Source): Digest | undefined {
 
 /** Only a document with a long list is worth showing in another notation. */
 function reduceXml(source: Source): Digest | undefined {
-  const document = source.lines[0]?.startsWith("<?xml") ? parseXml(source.lines.join("\n")) : undefined;
+  const document = XML_START.test(source.text) ? parseXml(source.lines.join("\n")) : undefined;
   const { lines, sectionCount = 0 } = document === undefined ? {} : outlineOf(document, source);
   if (!lines || sectionCount === 0) return undefined;
   return { lines, hidden: `XML shown as JSON, ${counted(sectionCount, "list")} summarised` };

@@ -26,6 +26,8 @@ export class FailureReports {
   readonly #shownByHeading = new Map<string, Set<string>>();
   readonly #shownAnywhere = new Set<string>();
   #withDetail = 0;
+  /** A broken fixture gives every test that uses it the same report. */
+  #lastBody = "";
 
   constructor(sheet: Sheet) {
     this.#sheet = sheet;
@@ -36,10 +38,12 @@ export class FailureReports {
     const sheet = this.#sheet;
     const heading = sheet.line(at).trim();
     const shownBefore = this.#shownByHeading.get(heading) ?? new Set();
+    const details = this.#detailsOf(at + 1, end);
+    const body = details.map((detail) => sheet.line(detail)).join("\n");
     const isRepeat = (line: string): boolean =>
+      body === this.#lastBody ||
       shownBefore.has(line) ||
       (this.#withDetail > REPORTS_IN_FULL && line.length >= MIN_REPEAT_CHARS && this.#shownAnywhere.has(line));
-    const details = this.#detailsOf(at + 1, end);
     const fresh = details.filter((detail) => !isRepeat(sheet.line(detail).trim()));
 
     if (fresh.length === 0 && details.length > 0) sheet.hideRange(at, end);
@@ -53,7 +57,8 @@ export class FailureReports {
     const title = heading.replace(/([_=⎯])\1{3,}/g, "$1$1$1");
     sheet.show(at, fresh.length < details.length ? `${title} [repeated lines hidden]` : title);
     this.#shownByHeading.set(heading, shownBefore);
-    if (details.length > 0) this.#withDetail++;
+    if (details.length > 0) this.#lastBody = body;
+    if (fresh.length > 0) this.#withDetail++;
   }
 
   #detailsOf(from: number, end: number): number[] {

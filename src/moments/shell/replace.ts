@@ -39,7 +39,7 @@ export function callOf(
   return like ? { kind: "shell", command: like, exitCode: Number(result.failed) } : undefined;
 }
 
-/** The host's own last lines, which say how the command ended. */
+/** In a recorded result, the host's own last lines, which say how the command ended. */
 export function statusLines(text: string): string {
   const lines = text.slice(-MAX_STATUS_CHARS).split("\n");
   return lines
@@ -67,13 +67,11 @@ export async function replacementFor(
   // A digest of the part that the host kept would pass for one of the whole.
   if (!call || (fullOutputPath && (!saved?.isFile() || saved.size > LARGEST_SHORTENED_BYTES))) return undefined;
 
-  const status = command === undefined ? "" : statusLines(text);
-  const shown = call.kind === "mcp" ? unwrapped(text) : text.slice(0, text.length - status.length);
+  const shown = call.kind === "mcp" ? unwrapped(text) : text;
   const output = fullOutputPath ? readFileSync(fullOutputPath) : shown;
   const bytes = Buffer.byteLength(output);
   const uncut = Math.min(bytes, hostLimit(host, call.kind));
   const wouldShowBytes = fullOutputPath ? hostWouldShow(host, call.kind, bytes) : uncut;
-  const fitBytes = wouldShowBytes - Buffer.byteLength(status);
-  const shortened = await shorten(workspace, { output, call, sessionId, wouldShowBytes, fitBytes });
-  return shortened && shortened.text + status;
+  const shortened = await shorten(workspace, { output, call, sessionId, wouldShowBytes, fitBytes: wouldShowBytes });
+  return shortened?.text;
 }
