@@ -4,7 +4,7 @@ servers: ["*"]
 rules:
   # Logs and data are read for an overview.
   - tools: &read-tools [read_file, read_text_file, read_multiple_files, get_file_contents, view_file, open_file, read]
-    commands: &read-commands [cat, bat, head, tail, sed, nl, less, more, type, get-content, gc, zcat]
+    commands: &read-commands [cat, bat, batcat, tac, head, tail, sed, awk, nl, less, more, type, get-content, gc, zcat]
     mentions: ["*.log", "*.log.*", "*_log", "/var/log/*", "*.out", "*.jsonl", "*.ndjson"]
 
   - tools: *read-tools

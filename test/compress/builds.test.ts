@@ -68,7 +68,7 @@ In rate.sh line 12:
 [ $a==1 ]
   ^-- SC2086 (info): Double quote to prevent globbing.
     ^-- SC2077 (error): You need spaces around the comparison operator.`,
-    keeps: ["rate.sh:12: error SC2077", "SC2086"],
+    keeps: ["In rate.sh line 12: error SC2077", "SC2086"],
   },
   "docker build": {
     call: shell("docker build .", 1),

@@ -15,6 +15,7 @@ test.each([
   shell("git diff --stat -p"),
   shell("cd app && cat rows.py"),
   shell("sed -n 1,150p src/rows.ts"),
+  shell("awk 'NR <= 150' rows.sql"),
   shell("npm test; cat notes.md"),
   shell("find . -name '*.py' | xargs cat"),
   shell(`bash -lc "head -n 150 rows.sql"`),
@@ -109,6 +110,11 @@ test.each([
   ["cargo run", false],
   ["node build.js", false],
   ["echo npm test", false],
+  ["tail -n 300 logs/service.log", true],
+  ["cat a.log b.log", true],
+  ["tail -n 50 service.log", false],
+  ["tail -n 300 -F service.log", false],
+  ["cat service.log notes.md", false],
 ])("%s is noisy: %s", (line, isNoisy) => {
   expect(isNoisyCommand(parseCommandLine(line).commands[0])).toBe(isNoisy);
 });

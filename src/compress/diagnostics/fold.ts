@@ -9,6 +9,8 @@ type Group = readonly [Diagnostic, ...Diagnostic[]];
 
 const QUOTED = /'[^']{0,200}'|"[^"]{0,200}"|`[^`]{0,200}`|‘[^’]{0,200}’|“[^”]{0,200}”/g;
 const EMPTY_GUTTER = /^[\s\d|│]*$/;
+/** rustc says what it expected beside the pointer, and only "mismatched types" above. */
+const LABELLED_POINTER = /^\s*\|[\s|_-]*\^+ [a-z]/;
 /** GCC says where it is before it says what is wrong. */
 const PRELUDE = /^(?:In file included from | +from \S+:\d+[:,]$|\S+: (?:In |At (?:top level|global scope)))/;
 
@@ -36,7 +38,8 @@ function bodyOf(sheet: Sheet, { at, height, end }: Diagnostic): number[] {
 
 /** What the body says in words, which for javac is the only place that names a missing symbol. */
 function explanationOf(sheet: Sheet, diagnostic: Diagnostic): number[] {
-  const isSource = (at: number): boolean => isSnippet(sheet.line(at)) || /^\s*[\^~]/.test(sheet.line(at + 1));
+  const isSource = (at: number): boolean =>
+    !LABELLED_POINTER.test(sheet.line(at)) && (isSnippet(sheet.line(at)) || /^\s*[\^~]/.test(sheet.line(at + 1)));
   return bodyOf(sheet, diagnostic).filter((at) => !isSource(at) && !/ location: /.test(sheet.line(at)));
 }
 
@@ -58,15 +61,19 @@ function showError(sheet: Sheet, group: Group, details: readonly number[]): void
 }
 
 function foldErrors(sheet: Sheet, errors: readonly Diagnostic[]): void {
-  const explain = (error: Diagnostic): string[] => explanationOf(sheet, error).map((at) => sheet.line(at));
-  const identical = [...groupBy(errors, (error) => [error.message, ...explain(error)].join("\n")).values()];
+  const explain = (error: Diagnostic): string =>
+    explanationOf(sheet, error)
+      .map((at) => sheet.line(at).replace(/^[\s|^_-]+/, ""))
+      .join("\n");
+  const identical = [...groupBy(errors, (error) => `${error.message}\n${explain(error)}`).values()];
   let snippetsLeft = ERRORS_WITH_SNIPPETS;
   for (const groups of groupBy(identical, ([first]) => wordingOf(first)).values()) {
     const byNames: string[] = [];
+    const [[model]] = groups;
     for (const [index, group] of groups.entries()) {
       const [first] = group;
-      const names = first.message.match(QUOTED)?.filter((name) => !groups[0]?.[0].message.includes(name));
-      if (index > 0 && groups.length > MAX_SAME_WORDING && names?.length && explain(first).length === 0) {
+      const names = first.message.match(QUOTED)?.filter((name) => !model.message.includes(name));
+      if (groups.length > MAX_SAME_WORDING && names?.length && explain(first) === explain(model)) {
         byNames.push(`  ${describePlaces(group)} ${names.join(" ")}`);
       } else {
         showError(sheet, group, index < 3 && snippetsLeft-- > 0 ? bodyOf(sheet, first) : explanationOf(sheet, first));

@@ -7,6 +7,8 @@ import { isFrame } from "../lines/stack.ts";
 import { type Digest, type Reducer, type Source, shareOf } from "./reducer.ts";
 
 const MIN_DIAGNOSTICS = 3;
+/** A few errors may lie among thousands of lines of progress. */
+const SEARCHED_LINES = 5000;
 /** Every format has a file with a line number. Looking for that first spares a long log the full parse. */
 const PLACE = /\.\w+(?::\[?|\(| line )\d|^\s+\d+:\d+ /;
 
@@ -15,7 +17,7 @@ function mayBeDiagnostic(line: string): boolean {
 }
 
 function reduce(source: Source): Digest | undefined {
-  if (shareOf(source.lines, mayBeDiagnostic) === 0) return undefined;
+  if (shareOf(source.lines, mayBeDiagnostic, SEARCHED_LINES) === 0) return undefined;
   const sheet = prepareSheet(source);
   const found = findDiagnostics(sheet);
   // `file:line: text` alone may as well be a search hit or a log line, unless the command failed.

@@ -32,12 +32,12 @@ export interface Reducer {
 /** Up to this many hits or names are what the agent asked to see. More are a scan. */
 export const MAX_ASKED_LINES = 200;
 
-const SAMPLE_LINES = 500;
+const SAMPLE_LINES = 150;
 
 /** The share of lines that pass a test, estimated from an even sample. Blank lines do not count. */
-export function shareOf(lines: readonly string[], test: (line: string) => boolean): number {
+export function shareOf(lines: readonly string[], test: (line: string) => boolean, sampleLines = SAMPLE_LINES): number {
   const sample: string[] = [];
-  for (let at = 0; at < lines.length; at += Math.max(1, lines.length / SAMPLE_LINES)) {
+  for (let at = 0; at < lines.length; at += Math.max(1, lines.length / sampleLines)) {
     const line = lines[Math.floor(at)];
     if (line) sample.push(line.slice(0, JUDGED_CHARS));
   }
