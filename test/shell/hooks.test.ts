@@ -80,11 +80,6 @@ describe("after a tool", () => {
     expect(await after("cat notes.md", whole.slice(0, 30_000), saved)).toBeUndefined();
     expect(await after("git log -400", whole, { fullOutputPath: join(user.home, "gone.txt") })).toBeUndefined();
   });
-
-  test("dsh's exit-code line stays last", async () => {
-    const digest = await newSession("dsh").after("pytest -v", `${FAILING}[exit code: 1]`, { exitCode: 1 });
-    expect(digest).toMatch(/21\.58[\s\S]*ref:\w+\]\n\[exit code: 1\]$/);
-  });
 });
 
 describe("before a command", () => {

@@ -16,7 +16,7 @@ export function profileJsonSchema(): object {
 export function compileProfile(name: string, source: string): Compiled {
   let document: unknown;
   try {
-    document = parse(source, { logLevel: "error" });
+    document = parse(source.replace(/\r\n?/g, "\n"), { logLevel: "error" }) ?? {};
   } catch (error) {
     // The lines after the first quote the file.
     return { problem: messageOf(error).replace(/:?\n.*/s, "") };
