@@ -81,7 +81,7 @@ export function linesRead(shown: string): string[] {
 }
 
 /** A patch is the call's whole input, a shell's here-document, or a string in JSON or in a script. */
-function patchIn(tool: ToolUse, text: string): string {
+export function patchIn(tool: ToolUse, text: string): string {
   if (tool.kind === "shell") return tool.command.includes("apply_patch") ? tool.command : "";
   if (tool.kind !== "other" || !text.includes(PATCH_START)) return "";
   if (text.startsWith(PATCH_START) || text.includes(`${PATCH_START}\n`)) return text;

@@ -4,7 +4,8 @@ import { asString } from "../../base/json.ts";
 import type { Config } from "../../config/settings.ts";
 import { outlineOf } from "../../gate/outline.ts";
 import { textOf } from "../../inspect/timeline.ts";
-import { linesRead, type RecordedCall } from "../calls.ts";
+import { BYTES_PER_TOKEN } from "../../text/tokens.ts";
+import { linesRead, patchIn, type RecordedCall } from "../calls.ts";
 import type { Conversation } from "../conversation.ts";
 import type { Digest } from "../digest.ts";
 
@@ -15,16 +16,24 @@ const MOST_BYTES_PER_TOKEN = 8;
 /** dsh ends a read that it cut short with this, so the file is larger than what was shown. */
 const CUT_SHORT = /Use offset=\d+ to continue/;
 const NEAR_LIMIT_SHARE = 0.9;
+/** Codex cuts the middle out of long output, and says how long it was. */
+const UNCUT_TOKENS = /^Warning: truncated output \(original token count: (\d+)\)/m;
 
-/** Hosts cut a command's output below the gate's limit, so the size of a file that was printed is not known. */
-function isGuided({ tool, reads }: RecordedCall, config: Config): boolean {
+function isGuided({ reads }: RecordedCall, config: Config): boolean {
   const isOn = config.features.keepOut && config.routing && config.maxReadBytesBeforeAsk > 0;
-  return (
-    isOn &&
-    tool.kind === "read" &&
-    reads?.isWhole === true &&
-    !config.trustedReadBasenames.includes(posix.basename(reads.path))
-  );
+  return isOn && reads?.isWhole === true && !config.trustedReadBasenames.includes(posix.basename(reads.path));
+}
+
+/** The text that an edit replaces. It is empty for one that quotes nothing, such as a whole write. */
+function quotedBy({ tool, call }: RecordedCall): string[] {
+  const removed = patchIn(tool, textOf(call) ?? "").match(/(?<=^-).+/gm);
+  return (removed ?? [asString(tool.input.old_string) ?? ""]).map((text) => text.trim());
+}
+
+function isOverLimit(shown: string, original: string, limit: number): boolean {
+  const uncutBytes = Number(UNCUT_TOKENS.exec(shown)?.[1] ?? 0) * BYTES_PER_TOKEN;
+  if (Math.max(uncutBytes, Buffer.byteLength(original)) > limit) return true;
+  return CUT_SHORT.test(shown) && Buffer.byteLength(shown) > NEAR_LIMIT_SHARE * limit;
 }
 
 /** The narrowest of an outline's ranges that holds all of `quoted`, as text. */
@@ -44,10 +53,7 @@ function sectionsEdited(
   outline: readonly string[],
 ): string[] | undefined {
   const edits = calls.filter(({ edits, index }) => index > read.index && edits.includes(read.reads?.path ?? ""));
-  const sections = edits.map(({ tool }) => {
-    const quoted = asString(tool.input.old_string)?.trim();
-    return quoted && sectionHolding(quoted, lines, outline);
-  });
+  const sections = edits.flatMap(quotedBy).map((quoted) => quoted && sectionHolding(quoted, lines, outline));
   const found = sections.filter((section): section is string => !!section);
   return found.length > 0 && found.length === sections.length ? [...new Set(found)] : undefined;
 }
@@ -64,10 +70,11 @@ export function heldRead(conversation: Conversation, read: RecordedCall, config:
   const lines = linesRead(shown);
   const original = lines.join("\n");
   const bytes = Buffer.byteLength(original);
-  if (bytes <= limit && !(CUT_SHORT.test(shown) && Buffer.byteLength(shown) > NEAR_LIMIT_SHARE * limit))
-    return undefined;
+  if (!isOverLimit(shown, original, limit)) return undefined;
 
   const outline = outlineOf(read.reads?.path ?? "", lines);
+  // A log or data that a command prints is the compressor's.
+  if (read.tool.kind === "shell" && outline.length === 0) return undefined;
   const text = [...outline, ...(sectionsEdited(conversation, read, lines, outline) ?? [original])].join("\n");
   return { original, text, savedShare: 1 - (Buffer.byteLength(text) + GUIDANCE_BYTES) / bytes };
 }
