@@ -26,8 +26,12 @@ const WEIGHTS: [wording: RegExp, weight: number][] = [
   [lasting.NAMES_A_LASTING_PART, 1],
   [lasting.GIVES_A_REASON, 1],
   [passing.TELLS_OF_AN_EVENT, -1.5],
+  [passing.DESCRIBES_THE_MATERIAL, -2],
+  [passing.SPECIFIES_A_FEATURE, -2],
+  [passing.WAIVES_A_CHORE, -2],
   [passing.POINTS_AT_THE_WORK, -2],
   [passing.DESCRIBES_A_SCREEN, -2],
+  [passing.TELLS_OF_PROGRESS, -2.5],
   [passing.REPORTS_TROUBLE, -2.5],
   [passing.SMALL_TALK, -3],
 ];

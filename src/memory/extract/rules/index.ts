@@ -38,9 +38,9 @@ const ONLY_ANNOUNCES =
 
 const fits = (text: string): boolean => Buffer.byteLength(text) <= MAX_FACT_BYTES;
 
-function isFact({ text, plain, isAside }: Statement, bias: number): boolean {
+function isFact({ text, plain, doubt }: Statement, bias: number): boolean {
   if (Buffer.byteLength(text) < MIN_FACT_BYTES || !fits(text) || ONLY_ANNOUNCES.test(plain)) return false;
-  return evidenceIn(plain) + bias - (isAside ? 0.5 : 0) >= ENOUGH_EVIDENCE;
+  return evidenceIn(plain) + bias - doubt >= ENOUGH_EVIDENCE;
 }
 
 function toFact({ text, plain }: Statement, corrects: boolean): ExtractedFact {

@@ -13,7 +13,7 @@ export const MEANT_TO_LAST = anyOf(
 /** Says that an earlier rule has changed. */
 export const CORRECTION = anyOf(
   `correction|scratch (?:that|what)|(?:forget|ignore|disregard) what i|i was wrong|i misspoke|change of plans?
-  changed (?:my|our) minds?|no longer|^update|as of|(?:is|are|it's) now|^actually\\b.* now
+  changed (?:my|our) minds?|no longer|^update(?=:)|as of|(?:is|are|it's) now|^actually\\b.* now
   now (?:lives?|uses?|runs?|goes|go)
   (?:we|team|they)(?:'ve| have| has)? (?:\\w+ )?(?:moved|switched|migrated|changed|replaced|dropped|ditched
     retired|raised|lowered|renamed|upgraded)
@@ -26,8 +26,8 @@ export const CORRECTION = anyOf(
 /** A taste, a trait or a tool of the user's own. */
 export const ABOUT_THE_USER = anyOf(
   `i(?: (?:really|much|strongly|generally|personally|always|usually|just))? (?:prefer|like|love|hate|dislike
-    can't stand|favou?r|don't (?:like|use|read|speak|want to see))(?! (?:it|this|that|what|how|the way)\\b)
-  i'd (?:much )?rather|my (?:preference|style|taste|habit)|pet peeve
+    can't stand|favou?r|don't (?:like|use|read|speak|want to see))(?! (?:it|this|that|these|what|how|your|the)\\b)
+  i prefer the|i'd (?:much )?rather|my (?:preference|style|taste|habit)|pet peeve
   i find \\w+ (?:hard|confusing|annoying|easier)|i want (?:short|brief|terse|concise|all|every)
   i(?:'m| am) (?:on (?:a |an )?(?:windows|mac\\w*|linux|ubuntu|arch|nixos|fedora|debian|wsl\\d?|m\\d)
     an?(?! (?:bit|little|lot))|new to|not an?|colou?r|dyslexic|blind|based in)
@@ -36,7 +36,7 @@ export const ABOUT_THE_USER = anyOf(
     native language) (?:is|has|runs)
   call me`,
   `我(?:[写看]代码|个人|自己|一般|平时|比较|更|还是|一直|最|很|特别|是真的?)*(?:不太?)?(?:喜欢|习惯|偏好|倾向
-    讨厌|受不了|看不惯|看不懂|烦)
+    讨厌|受不了|看不惯|看不懂|烦)(?![，。！]|$|[这那]|新的|你的)
   我的(?:习惯|偏好|风格)|我(?:本地|本机|的?电脑|的?机器|的?开发机|的?编辑器|的?终端|这边)[^，。]{0,4}(?:是(?!好|正常|可以)|用|装)
   我(?:平时|一直|一般|主要|只)用|我用的是|我是(?:个|做|写|搞|学|色|新手|后端|前端)
   我[^，。]{0,8}(?:不熟|不太懂|不太好|出身|色盲|色弱)|叫我`,

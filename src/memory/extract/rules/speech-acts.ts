@@ -19,7 +19,7 @@ const ENGLISH_REQUEST = new RegExp(
 const OPENS_WITH_NOUN =
   /^\w+ (?:of\b|(?!(?:the|a|an|it|this|that|what|if|why|sure|me)\b)(?:\S+ ){0,2}(?:is|are|must|go|goes|lives?)\b)/i;
 const CHINESE_REQUEST =
-  /^(?:然后|再|先|顺便|另外|现在|接着|那就?|所以|麻烦|请|你|就)*(?:我们?(?:需要|想要?|要)[加做写]|帮我|帮忙|给我|替我|把|将|[看查改修跑写加删试找搜补翻调换做理发提建打][一下个看查了掉成条份]|看看|解释|分析|排查|检查|重构|重写|重跑|实现|优化|修复|生成一|新建|继续|去|按这个|照这个|照着)|(?:一下|看看|改下|改掉|删了|删掉|吧)[。！!\s]*$/;
+  /^(?:然后|再|先|顺便|另外|现在|接着|那就?|所以|麻烦|请|你|就)*(?:我们?(?:需要|想要?|要)[加做写]|帮我|帮忙|给我|替我|把|将|想想|想几|连一|更新下|[看查改修跑写加删试找搜补翻调换做理发提建打][一下个看查了掉成条份]|看看|解释|分析|排查|检查|重构|重写|重跑|实现|优化|修复|生成一|新建|继续|去|按这个|照这个|照着)|(?:一下|看看|改下|改掉|删了|删掉|吧)[。！!\s]*$/;
 
 const QUESTION = anyOf(
   `^(?:(?:and|so|but|also) )?(?:why|what|what's|how|where|where's|which|who|whether|should (?:we|i)|shall|(?:is
@@ -27,7 +27,7 @@ const QUESTION = anyOf(
     do (?:we|i|you|they))
   not sure|wonder(?:ing)?|any idea|i forg[eo]t|(?:don't|can't) (?:remember|recall|know)`,
   `[?？]|吗|呢[。\\s]*$|为什么|为啥|怎么(?!都|也)|咋|(?<![没任无论管])什么(?!都|的)|啥|哪[个里些儿种](?!都)|是不是
-  要不要|能不能|有没有|可不可以|该不该|会不会|行不行|多少|来着|是否|如何|怎么看|不记得|忘了`,
+  要不要|能不能|有没有|可不可以|该不该|会不会|行不行|多少|来着|是否|如何|怎么看|不记得|忘了|对吧|是吧`,
 );
 
 /** The whole sentence is a supposition, a doubt, or about somewhere else. */
@@ -40,14 +40,15 @@ export const NOT_ASSERTED = anyOf(
   would be (?:nice|good|cool|great)|i (?:guess|think|suspect|heard|read)|apparently|propos(?:ed|es|al|ing)
   suggest(?:ed|s|ing)
   (?:last|previous|old|former|another|other) (?:company|job|team|employer|place|gig|project|shop)
-  (?:colleague|coworker|customer|docs?|documentation|readme|guide|book) (?:says?|thinks?|claims?|recommends?|wants)
+  (?<!(?:legal|security|policy|contract|rule) )(?:says|thinks|claims|recommends)|(?:docs|they|people) (?:say|think)
+  (?:colleague|coworker|customer) wants|according to|^(?:years ago|back in|back when)|^act as|^you are an?
   a friend|my friend|blog|article|tutorial|someone (?:on|at|said|says)|some people|used to|asked (?:whether|if)
   interview|just kidding|lol|haha`,
   `假如|假设|要是|如果(?:当初|以后|将来|我们|换|改)|万一|也许|或许|(?<!尽)可能|大概|说不定|没准|好像|似乎|估计|我猜
   听说|据说|考虑|纠结|打算|在想|建议|提议|还没(?:定|想好|决定|拍板)|再说|有空|回头|改天
   上家|前公司|前东家|以前的?(?:公司|团队|项目)|上一?个(?:公司|项目|团队)|别的(?:公司|团队|组|项目)|别人家|隔壁
-  朋友|(?:同事|产品|测试|老板)(?:说|觉得|想)|官方(?:说|推荐)|以后再|网上|文章|博客|教程|有人说|我记得|面试|开玩笑
-  哈哈`,
+  朋友|(?:同事|产品|测试|老板)(?:说|觉得|想)|(?:官方|文档里?|书上)(?:说|推荐)|提示(?!词|语|文|信息|音)|以后再|网上|文章|博客|教程|有人说|我记得|面试|开玩笑
+  哈哈|^前几年|^当年|^你(?:现在)?是一[个名位]|扮演`,
 );
 
 /** What is said holds for this task or this day only. */
@@ -59,6 +60,12 @@ export const TEMPORARY = anyOf(
   until (?:\\d\\w*|i|noon|lunch|then|\\w+day)|throwaway|(?:by|before) (?:end of day|eod|noon)|never ?mind`,
   `这一?[次回轮把]|本次|暂时|暂且|临时(?!文件|目录|表)|今天|今晚|明天|这周|本周|下午.{0,4}前|待会|等会|一会儿?|眼下
   先(?:别|不|这样|凑合|用着)|这个 ?(?:PR|MR|分支|任务|需求|脚本|demo)|算了|下不为例|抓紧|赶时间`,
+);
+
+/** "Implement it", "改一下": what was said just before is the work to do. */
+export const ORDERS_WHAT_WAS_SAID = anyOf(
+  `(?:^|(?<=[,;] ))(?:(?:so|please|now|can you) )*(?:implement|add|build|change|fix|do|sum|parse|read) (?:it|that|this|them)`,
+  `(?:^|[，,])(?:你|麻烦|帮我)*(?:实现|做|加|改|读|处理|汇总)(?:一?下|一遍|上)[。！\\s]*$`,
 );
 
 export function isRequest(clause: string): boolean {

@@ -1,6 +1,6 @@
 import { MEANT_TO_LAST } from "./markers.ts";
 import { withoutQuotations } from "./own-words.ts";
-import { isQuestion, isRequest, NOT_ASSERTED, TEMPORARY } from "./speech-acts.ts";
+import { isQuestion, isRequest, NOT_ASSERTED, ORDERS_WHAT_WAS_SAID, TEMPORARY } from "./speech-acts.ts";
 
 /** A stretch of one sentence that asserts something. */
 export interface Statement {
@@ -10,12 +10,16 @@ export interface Statement {
   plain: string;
   /** It shares its sentence with a request or a question, and so may be only their reason. */
   isAside: boolean;
+  /** How much the words around it suggest that it belongs to one task. */
+  doubt: number;
 }
 
 const SENTENCE_END = /(?<=[。！？])|(?<=[.!?])(?<!\b(?:e\.g|i\.e|etc|vs)\.)(?=\s)/;
 const CLAUSE_END = /(?<=[，；：])|(?<=[,;:])(?=\s|[\u4e00-\u9fff])|(?= [-–—] )/;
 /** An order for all cases is a rule, not a piece of work. */
 const FOR_ALL_CASES = /\b(?:before|after) (?:every|each|any|you|\w+ing)\b|\b(?:everywhere|whenever)\b|一律/i;
+
+const DOUBT = { besideRequest: 0.5, besideQuestion: 2, orderedNext: 2 };
 
 /** The clauses of a sentence that neither ask nor order, in unbroken runs of `[start, end]`. */
 function assertedRuns(plain: string): [number, number][] {
@@ -36,7 +40,13 @@ function assertedRuns(plain: string): [number, number][] {
   return runs;
 }
 
-function statementsOf(sentence: string, plain: string): Statement[] {
+function doubtOf(sentence: string, next: string, isAside: boolean): number {
+  if ([sentence, next.trim()].some((text) => ORDERS_WHAT_WAS_SAID.test(text))) return DOUBT.orderedNext;
+  if (!isAside) return 0;
+  return isQuestion(sentence) ? DOUBT.besideQuestion : DOUBT.besideRequest;
+}
+
+function statementsOf(sentence: string, plain: string, next: string): Statement[] {
   const isMeantToLast = MEANT_TO_LAST.test(plain);
   if (NOT_ASSERTED.test(plain) || (TEMPORARY.test(plain) && !isMeantToLast)) return [];
   const trim = (text: string): string => text.replace(/^[\s\-–—]+|[\s,;，；]+$/g, "");
@@ -44,6 +54,7 @@ function statementsOf(sentence: string, plain: string): Statement[] {
     text: trim(sentence.slice(start, end)),
     plain: trim(plain.slice(start, end)),
     isAside: end - start < plain.length,
+    doubt: doubtOf(plain, next, end - start < plain.length),
   }));
 }
 
@@ -59,5 +70,5 @@ export function sentencesOf(line: string): Pick<Statement, "text" | "plain">[] {
 
 /** What each sentence of a line asserts, in order. */
 export function statementsBySentence(line: string): Statement[][] {
-  return sentencesOf(line).map(({ text, plain }) => statementsOf(text, plain));
+  return sentencesOf(line).map(({ text, plain }, at, all) => statementsOf(text, plain, all[at + 1]?.plain ?? ""));
 }
