@@ -14,11 +14,10 @@ export interface Run {
 
 export interface Outcome {
   command: string;
-  /** `passed`, or `failed:` and the first errors. */
+  /** For a failure, its first errors. */
   result: string;
 }
 
-const PASSED = "passed";
 const MOST_OF_EACH_KIND = 2;
 const MOST_RUNS_WEIGHED = 300;
 const MAX_PARSED_LENGTH = 2000;
@@ -40,30 +39,47 @@ function isLookup({ words }: { words: string[] }): boolean {
   return program === "" || LOOKUPS.has(program) || LOOKUPS.has(`${program} ${operand}`);
 }
 
-function describeFailure(result: Item): string {
-  const lines = cleanTextOf(result)
-    .split("\n")
-    .filter((line) => line.trim() && !EXIT_LINE.test(line));
-  const errors = [...new Set(lines.filter(isSevere).map((line) => line.trim()))];
-  return lineOf(`failed: ${(errors.length > 0 ? errors : lines.slice(-2)).join(" | ")}`, ERRORS_BYTES);
+interface Act extends Run {
+  isCheck: boolean;
+  /** The exit code was that of the last program of a pipe, such as `tail`. */
+  isPiped: boolean;
 }
 
-/** Failures first. Each command counts by its latest run, and tests and builds come before other commands. */
+/** The latest run of each thing that was done, newest first: `npm test | tail` is another run of `npm test`. */
+function latestActs(runs: readonly Run[]): Act[] {
+  const acts = new Map<string, Act>();
+  for (const run of runs.slice(-MOST_RUNS_WEIGHED).reverse()) {
+    const parts = parseCommandLine(run.command.slice(0, MAX_PARSED_LENGTH)).commands.filter((part) => !isLookup(part));
+    const checks = parts.filter(isNoisyCommand);
+    const telling = checks.length > 0 ? checks : parts;
+    const key = telling.map(({ words }) => plainWords(words).join(" ")).join("\n");
+    const isPiped = telling.some(({ output }) => output.to === "pipe");
+    if (key && !acts.has(key)) acts.set(key, { ...run, isCheck: checks.length > 0, isPiped });
+  }
+  return [...acts.values()];
+}
+
+/** What a failed run printed of its failure. Undefined for a run that did not fail. */
+function failureOf({ result, isPiped }: Act): string[] | undefined {
+  if (!result.failed && !isPiped) return undefined;
+  const lines = cleanTextOf(result)
+    .split("\n")
+    .map((line) => line.trim())
+    .filter((line) => line && !EXIT_LINE.test(line));
+  const errors = [...new Set(lines.filter(isSevere))];
+  if (errors.length > 0) return errors;
+  return result.failed ? lines.slice(-2) : undefined;
+}
+
+/** Failures first, and within each kind tests and builds before other commands. */
 export function lastOutcomes(runs: readonly Run[]): Outcome[] {
-  const latest = new Map<string, Item>();
-  for (const { command, result } of runs.toReversed()) if (!latest.has(command)) latest.set(command, result);
-  const telling = [...latest]
-    .slice(0, MOST_RUNS_WEIGHED)
-    .map(([command, result]) => {
-      const acting = parseCommandLine(command.slice(0, MAX_PARSED_LENGTH)).commands.filter((part) => !isLookup(part));
-      return { command, result, acts: acting.length > 0, isCheck: acting.some(isNoisyCommand) };
-    })
-    .filter(({ acts }) => acts)
-    .sort((a, b) => Number(b.isCheck) - Number(a.isCheck));
-  return [true, false]
-    .flatMap((failed) => telling.filter(({ result }) => result.failed === failed).slice(0, MOST_OF_EACH_KIND))
-    .map(({ command, result }) => ({
-      command: lineOf(command, COMMAND_BYTES),
-      result: result.failed ? describeFailure(result) : PASSED,
-    }));
+  const failed: Outcome[] = [];
+  const passed: Outcome[] = [];
+  for (const act of latestActs(runs).sort((a, b) => Number(b.isCheck) - Number(a.isCheck))) {
+    const command = lineOf(act.command, COMMAND_BYTES);
+    const failure = failureOf(act);
+    if (failure) failed.push({ command, result: lineOf(`failed: ${failure.join(" | ")}`, ERRORS_BYTES) });
+    else passed.push({ command, result: act.isPiped ? "showed no error" : "passed" });
+  }
+  return [failed, passed].flatMap((outcomes) => outcomes.slice(0, MOST_OF_EACH_KIND));
 }

@@ -75,6 +75,18 @@ describe("the working state", () => {
     expect(outcomes).toEqual([{ command: "npm test", result: "passed" }]);
   });
 
+  test("judges a command whose exit code a pipe hid by what it printed", async () => {
+    const { outcomes } = await stateAfter((session) => {
+      session.call("Bash", { command: "npm test" }, "Error: boom", { failed: true });
+      session.call("Bash", { command: "npm test 2>&1 | tail -3" }, "12 passed");
+      session.call("Bash", { command: "cargo build 2>&1 | head" }, "error[E0425]: cannot find value `cap`");
+    });
+    expect(outcomes.map(({ result }) => result)).toEqual([
+      "failed: error[E0425]: cannot find value `cap`",
+      "showed no error",
+    ]);
+  });
+
   test("reaches back past earlier compactions, but not into a branch that was abandoned", async () => {
     const { prompts, files } = await stateAfter((session) => {
       session.call("Write", { file_path: join(user.project, "kept.py") }, "Written.");
