@@ -57,10 +57,11 @@ export async function runTrial(setup, task, withCtxkit) {
   const agent = new Agent();
   let session = host.newSession();
   let freshStarts = 0;
+  const followsNotice = withCtxkit && task.followsNotice;
   for (const [at, [prompt, play]] of task.turns.entries()) {
     const turn = await session.run(prompt, agent.script(play));
     const isWorkLeft = at < task.turns.length - 1;
-    if (!task.followsNotice || !isWorkLeft || !wasToldToStartAfresh(host, setup.host, session, turn)) continue;
+    if (!followsNotice || !isWorkLeft || !wasToldToStartAfresh(host, setup.host, session, turn)) continue;
     host.user.out(["fresh", session.id], { env: host.env });
     session = host.newSession();
     freshStarts++;
