@@ -6,7 +6,7 @@ import type { Indexed, MemoryStore, SourceFilter } from "./store/store.ts";
 /** What every operation of the local service works with. */
 export interface MemoryContext {
   store: MemoryStore;
-  /** Who is asking. Writes record it, and raw sources are shown to their author alone. */
+  /** Who is asking. Writes record it, and raw sources are shown to their author alone unless the scope shares them. */
   author: string;
   settings: Config["memory"];
   now(): Date;
@@ -23,7 +23,7 @@ export function visibleSources(
   scopeId: string,
   filter: SourceFilter,
 ): Promise<Indexed<Source>[]> {
-  return store.readSources(scopeId, { ...filter, author });
+  return store.readSources(scopeId, { ...filter, visibleTo: author });
 }
 
 /** A stored record without what only the index needs. */

@@ -1,17 +1,17 @@
 import { captureSources } from "./capture.ts";
 import type { MemoryContext } from "./context.ts";
 import { prepareContext } from "./recall/prepare.ts";
-import { bindScope, describeScope, isOpenTo, resolveScope } from "./scopes.ts";
+import { bindScope, describeScope, listScopes, resolveScope, shareSources, unbindScope } from "./scopes.ts";
 import type { MemoryService } from "./service.ts";
 
 /** Memory on a store that this process can reach. What a prompt does not need is loaded on first use. */
 export function createMemoryService(context: MemoryContext): MemoryService {
-  const { store } = context;
   return {
     resolveScope: async ({ place }) => describeScope(await resolveScope(context, place)),
-    listScopes: async () => (await store.listScopes()).filter(({ id }) => isOpenTo(context, id)),
+    listScopes: () => listScopes(context),
     bindScope: (request) => bindScope(context, request),
-    unbindScope: async ({ key }) => ({ removed: await store.unbind(key) }),
+    unbindScope: (request) => unbindScope(context, request),
+    shareSources: (request) => shareSources(context, request),
 
     capture: async ({ place, sources }) => captureSources(context, (await resolveScope(context, place)).id, sources),
     listSources: async (request) => (await import("./lookup.ts")).listSources(context, request),

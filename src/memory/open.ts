@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { basename } from "node:path";
 import { userHome } from "../base/environment.ts";
@@ -12,6 +13,25 @@ import { sqliteStore } from "./store/sqlite/index.ts";
 
 /** The one way to reach memory. Nothing is opened until it is used, and the workspace closes what was. */
 export function openMemory(workspace: Workspace): MemoryService {
+  return workspace.config.server.url ? openRemoteMemory(workspace) : openLocalMemory(workspace);
+}
+
+/** False when asking memory anything would only create an empty store. */
+export function isMemoryInUse(workspace: Workspace): boolean {
+  return workspace.config.server.url !== "" || existsSync(workspace.storeFile("memory.db"));
+}
+
+/** Each method is a request of the same name. The client is a chunk of its own, so a hook with no server never loads it. */
+function openRemoteMemory(workspace: Workspace): MemoryService {
+  const client = import("./remote/client.ts").then(({ TeamClient }) => new TeamClient(workspace));
+  return new Proxy({} as MemoryService, {
+    get: (_, operation: keyof MemoryService | "then") =>
+      operation === "then" ? undefined : async (request = {}) => (await client).call(operation, request),
+  });
+}
+
+/** This machine's own store, whether or not a server is configured. */
+export function openLocalMemory(workspace: Workspace): MemoryService {
   return createMemoryService({
     store: sqliteStore(() => workspace.store("memory.db"), workspace.storeFile("memory.db")),
     author: LOCAL_AUTHOR,

@@ -11,6 +11,8 @@ export interface ScopeSummary extends Scope {
   /** Active memories only. */
   memories: number;
   bindings: string[];
+  /** On a team server: whether its raw sources are visible to more than their authors. */
+  sharesSources: boolean;
 }
 
 /** A prompt or another piece of raw text, as a caller hands it in. */

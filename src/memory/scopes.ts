@@ -2,8 +2,8 @@ import { CtxkitError, usageError } from "../base/errors.ts";
 import { tr } from "../base/language.ts";
 import { LOCAL_AUTHOR, type MemoryContext } from "./context.ts";
 import { shortHash } from "./ids.ts";
-import type { Scope } from "./records.ts";
-import type { Place, ResolvedScope } from "./service.ts";
+import type { Scope, ScopeSummary } from "./records.ts";
+import type { At, Place, ResolvedScope } from "./service.ts";
 import type { StoredScope } from "./store/store.ts";
 
 /** Holds the preferences that apply in every project. Each author has one. */
@@ -12,6 +12,13 @@ const DEFAULT_SCOPE = "default";
 
 export const sessionKey = (session: string): string => `session:${session}`;
 export const workspaceKey = (path: string): string => `workspace:${path}`;
+
+/** On a server, a session or a folder is one person's, so its key is filed under them. A repository's is everyone's. */
+export const isPrivateKey = (key: string): boolean => /^(?:session|workspace):/.test(key);
+
+function filedKey({ author }: MemoryContext, key: string): string {
+  return author !== LOCAL_AUTHOR && isPrivateKey(key) ? `${author}@${key}` : key;
+}
 
 export function personalScopeOf(author: string): string {
   return author === LOCAL_AUTHOR ? PERSONAL_SCOPE : `${PERSONAL_SCOPE}:${author}`;
@@ -28,7 +35,7 @@ export async function ensureScope({ store, now }: MemoryContext, id: string, tit
 }
 
 /** Whether the caller may know of this scope: anyone's, but another author's personal one. */
-export function isOpenTo({ author }: MemoryContext, id: string): boolean {
+function isOpenTo({ author }: MemoryContext, id: string): boolean {
   return id === personalScopeOf(author) || !id.startsWith(`${PERSONAL_SCOPE}:`);
 }
 
@@ -50,14 +57,15 @@ async function namedScope(context: MemoryContext, id: string): Promise<StoredSco
 /** Explicit id, session binding, workspace binding, default. A workspace with no binding gets a scope of its own. */
 export async function resolveScope(context: MemoryContext, { scopeId, session, workspace }: Place): Promise<OpenScope> {
   if (scopeId) return { ...(await namedScope(context, scopeId)), via: "explicit" };
-  const ownSession = session ? [sessionKey(session)] : [];
-  const binding = await context.store.findBinding([...ownSession, ...(workspace?.keys ?? [])]);
+  const ownSession = session ? [filedKey(context, sessionKey(session))] : [];
+  const keys = workspace?.keys.map((key) => filedKey(context, key)) ?? [];
+  const binding = await context.store.findBinding([...ownSession, ...keys]);
   if (binding) {
     const via = ownSession.includes(binding.key) ? "session" : "workspace";
     return { ...(await namedScope(context, binding.scopeId)), via };
   }
-  const key = workspace?.keys[0];
-  if (!key) return { ...(await namedScope(context, DEFAULT_SCOPE)), via: "default" };
+  const [key] = keys;
+  if (!workspace || !key) return { ...(await namedScope(context, DEFAULT_SCOPE)), via: "default" };
   // The id follows from the key, so processes that meet a new project at once agree on it.
   const name = workspace.title
     .toLowerCase()
@@ -91,6 +99,27 @@ export async function bindScope(
   }
   if (create && scopeId !== PERSONAL_SCOPE) await ensureScope(context, scopeId);
   const { id, title, createdAt } = await namedScope(context, scopeId);
-  await context.store.bind(key, id);
+  await context.store.bind(filedKey(context, key), id);
+  return { id, title, createdAt };
+}
+
+export async function unbindScope(context: MemoryContext, { key }: { key: string }): Promise<{ removed: boolean }> {
+  return { removed: await context.store.unbind(filedKey(context, key)) };
+}
+
+/** Other people's sessions and folders are left out of the bindings. */
+export async function listScopes(context: MemoryContext): Promise<ScopeSummary[]> {
+  const shown = (filed: string): string[] => {
+    const [, owner = context.author, key = filed] = /^([^:@]+)@(.*)/s.exec(filed) ?? [];
+    return owner === context.author ? [key] : [];
+  };
+  return (await context.store.listScopes())
+    .filter(({ id }) => isOpenTo(context, id))
+    .map((scope) => ({ ...scope, bindings: scope.bindings.flatMap(shown) }));
+}
+
+export async function shareSources(context: MemoryContext, request: At & { shared: boolean }): Promise<Scope> {
+  const { id, title, createdAt } = await resolveScope(context, request.place);
+  await context.store.shareSources(id, request.shared);
   return { id, title, createdAt };
 }

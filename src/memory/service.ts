@@ -21,6 +21,8 @@ export interface MemoryService {
   /** With `create`, a scope that does not exist yet is made. */
   bindScope(request: { key: string; scopeId: string; create?: boolean }): Promise<Scope>;
   unbindScope(request: { key: string }): Promise<{ removed: boolean }>;
+  /** On a team server, shows the scope's raw sources to everyone who can read it, or again to their authors alone. */
+  shareSources(request: At & { shared: boolean }): Promise<Scope>;
 
   /** Masks secrets, drops private spans and stores what is left. A source with nothing left gets `null`. */
   capture(request: At & { sources: SourceInput[] }): Promise<(SourceReceipt | null)[]>;
@@ -99,6 +101,7 @@ export interface BriefRequest {
   /** Its line of handoffs is named first. */
   branch?: string | undefined;
   afterCompaction?: boolean;
+  maxBytes?: number;
   /** What stands before the brief in the same reply, goal included. The two share one limit, and say nothing twice. */
   preceding?: string | undefined;
 }

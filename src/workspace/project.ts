@@ -85,6 +85,15 @@ export function findProject(cwd: string): Project {
   return { root: marked ?? start, id: folderId(marked ?? start), isMarked: marked !== undefined };
 }
 
+/** The address of the remote `origin`, as Git's config spells it. It may hold a password. */
+export function originUrl({ root }: Project): string | undefined {
+  const gitFolder = gitFolderOf(root);
+  const common = gitFolder && (pointedAt(join(gitFolder, "commondir")) ?? gitFolder);
+  const config = common && readIfPresent(join(common, "config"))?.toString();
+  const section = config?.split(/^[ \t]*\[/m).find((text) => /^remote\s+"origin"\]/.test(text));
+  return /^[ \t]*url[ \t]*=[ \t]*"?([^"\r\n]+)/im.exec(section ?? "")?.[1]?.trim();
+}
+
 /** Read from Git's files, because a hook cannot afford to start it. Undefined on a detached head or outside Git. */
 export function currentBranch({ root }: Project): string | undefined {
   const gitFolder = gitFolderOf(root);

@@ -10,6 +10,8 @@ export interface MemoryStore {
   addScope(scope: Scope): Promise<void>;
   readScope(id: string): Promise<StoredScope | undefined>;
   listScopes(): Promise<ScopeSummary[]>;
+  /** Whether the scope's sources are visible to everyone, or each to its author. */
+  shareSources(scopeId: string, shared: boolean): Promise<void>;
   /** The binding of the first key that has one. */
   findBinding(keys: string[]): Promise<{ key: string; scopeId: string } | undefined>;
   bind(key: string, scopeId: string): Promise<void>;
@@ -27,7 +29,7 @@ export interface MemoryStore {
   readHistory(scopeId: string, ids: string[]): Promise<Memory[]>;
   /** All of it, or none of it and false when a version or the cursor is not the one expected. */
   commit(change: Change): Promise<boolean>;
-  /** Leaves no copy: not in the index, the vectors, the history or freed space. */
+  /** Leaves no copy: not in the index, the vectors, the history or, in SQLite, freed space. */
   erase(scopeId: string, erasure: Erasure): Promise<void>;
 
   /** For each term, the newest `limit` positions that hold it, newest first. */
@@ -84,7 +86,8 @@ export interface SourceFilter {
   session?: string;
   /** From the first time up to, but not including, the second. */
   between?: [string, string];
-  author?: string | undefined;
+  /** This author's own, or all of them where the scope shares its sources. */
+  visibleTo?: string | undefined;
   maxBytes?: number;
   limit?: number;
   /** `limit` keeps the last ones instead of the first. */

@@ -12,6 +12,7 @@ export function catchUp(visit: Visit): Promise<void> {
   return visit.stage("extraction", async () => {
     const { sources, memoriesChanged } = await memory.flush({ place, maxSources: MOST_SOURCES_IN_A_HOOK });
     trace.memoriesChanged = memoriesChanged;
+    if (workspace.config.server.url) return; // A server works through its own backlog.
     const hasModel = endpointOf(workspace, "generation") ?? endpointOf(workspace, "embedding");
     if (hasModel || sources >= MOST_SOURCES_IN_A_HOOK) {
       await (await import("../../memory/extract/worker.ts")).startWorkerIfNeeded(workspace, memory, place);

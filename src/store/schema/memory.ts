@@ -14,6 +14,7 @@ CREATE TABLE scopes (
   id TEXT NOT NULL UNIQUE,
   title TEXT NOT NULL,
   created_at TEXT NOT NULL,
+  shares_sources INTEGER NOT NULL DEFAULT 0,
   last_source INTEGER NOT NULL DEFAULT 0,
   last_memory INTEGER NOT NULL DEFAULT 0
 );

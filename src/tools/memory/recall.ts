@@ -1,5 +1,4 @@
-import { existsSync } from "node:fs";
-import { openMemory, placeOf } from "../../memory/open.ts";
+import { isMemoryInUse, openMemory, placeOf } from "../../memory/open.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 
 const MAX_BYTES = 2000;
@@ -13,7 +12,7 @@ export async function recallForSearch(
   queries: readonly string[],
   session?: string,
 ): Promise<string> {
-  if (!workspace.config.features.memory || !existsSync(workspace.storeFile("memory.db"))) return "";
+  if (!workspace.config.features.memory || !isMemoryInUse(workspace)) return "";
   const place = placeOf(workspace, { session });
   // A search is asked for, so even what this session said is shown: `since` puts all of that in the past.
   const held = { keys: [], since: new Date().toISOString() };

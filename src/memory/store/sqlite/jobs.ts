@@ -1,22 +1,15 @@
+import { type JobColumns, jobOfRow } from "../rows.ts";
 import type { Job, JobName, JobOutcome, Lease } from "../store.ts";
 import type { Tables } from "./tables.ts";
 
-type JobRow = Pick<Job, "cursor" | "failures"> & Record<"dueAt" | "lastError" | "leasedUntil", string | null>;
-
 export function readJob(tables: Tables, scopeId: string, name: JobName): Job {
   const row = tables
-    .sql<JobRow>(
+    .sql<JobColumns>(
       `SELECT cursor, failures, due_at AS dueAt, last_error AS lastError, leased_until AS leasedUntil
        FROM jobs WHERE scope_id = ? AND name = ?`,
     )
     .get(scopeId, name);
-  return {
-    cursor: row?.cursor ?? 0,
-    failures: row?.failures ?? 0,
-    dueAt: row?.dueAt ?? undefined,
-    lastError: row?.lastError ?? undefined,
-    leasedUntil: row?.leasedUntil ?? undefined,
-  };
+  return jobOfRow(row);
 }
 
 export function moveCursor(tables: Tables, scopeId: string, name: JobName, cursor: number): void {

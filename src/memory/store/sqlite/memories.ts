@@ -1,7 +1,8 @@
 import type { Memory } from "../../records.ts";
+import { splitTerms } from "../rows.ts";
 import type { Change, Erasure, Indexed, MemoryFilter } from "../store.ts";
 import { moveCursor, readJob } from "./jobs.ts";
-import { jsonList, positionOf, splitTerms, type Tables } from "./tables.ts";
+import { jsonList, positionOf, type Tables } from "./tables.ts";
 
 interface Current {
   entry: number;

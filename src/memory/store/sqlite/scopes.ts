@@ -17,15 +17,19 @@ export function readScope(tables: Tables, id: string): StoredScope | undefined {
 
 export function listScopes(tables: Tables): ScopeSummary[] {
   return tables
-    .sql<Omit<ScopeSummary, "bindings"> & { bindings: string }>(
-      `SELECT id, title, created_at AS createdAt,
+    .sql<Omit<ScopeSummary, "bindings" | "sharesSources"> & { bindings: string; sharesSources: number }>(
+      `SELECT id, title, created_at AS createdAt, shares_sources AS sharesSources,
          (SELECT count(*) FROM sources WHERE scope_id = scopes.id) AS sources,
          (SELECT count(*) FROM memories WHERE scope_id = scopes.id AND active) AS memories,
          (SELECT json_group_array(key) FROM bindings WHERE scope_id = scopes.id) AS bindings
        FROM scopes ORDER BY id`,
     )
     .all()
-    .map((row) => ({ ...row, bindings: JSON.parse(row.bindings) }));
+    .map((row) => ({ ...row, bindings: JSON.parse(row.bindings), sharesSources: row.sharesSources === 1 }));
+}
+
+export function shareSources(tables: Tables, scopeId: string, shared: boolean): void {
+  tables.sql("UPDATE scopes SET shares_sources = ? WHERE id = ?").run(Number(shared), scopeId);
 }
 
 export function findBinding(tables: Tables, keys: string[]): { key: string; scopeId: string } | undefined {

@@ -1,10 +1,7 @@
 import type { Source } from "../../records.ts";
+import { type SourceColumns, sourceOfRow } from "../rows.ts";
 import type { Indexed, NewSource, SourceFilter, SourceReceipt } from "../store.ts";
-import { type Condition, jsonList, positionOf, splitTerms, type Tables } from "./tables.ts";
-
-type Optional = "session" | "speaker" | "host" | "branch";
-type SourceRow = Omit<Source, Optional | "position" | "outdated"> &
-  Record<Optional, string | null> & { entry: number; outdated: number; terms: string };
+import { type Condition, jsonList, positionOf, type Tables } from "./tables.ts";
 
 export function appendSources(tables: Tables, scopeId: string, sources: NewSource[]): SourceReceipt[] {
   return tables.atomically(() => {
@@ -83,31 +80,14 @@ export function readSources(tables: Tables, scopeId: string, filter: SourceFilte
     ["session = ?", filter.session],
     ["time >= ?", filter.between?.[0]],
     ["time < ?", filter.between?.[1]],
-    ["author = ?", filter.author],
+    ["(author = ? OR (SELECT shares_sources FROM scopes WHERE id = scope_id))", filter.visibleTo],
     ["bytes <= ?", filter.maxBytes],
   ];
-  const rows = tables.select<SourceRow>(
+  const rows = tables.select<SourceColumns & { entry: number }>(
     "SELECT entry, key, session, turn, time, author, speaker, host, branch, outdated, terms, text FROM sources",
     conditions,
     filter.newest ? "entry DESC" : "entry",
     filter.limit,
   );
-  return (filter.newest ? rows.reverse() : rows).map(sourceOf);
-}
-
-function sourceOf(row: SourceRow): Indexed<Source> {
-  return {
-    position: positionOf(row.entry),
-    key: row.key,
-    text: row.text,
-    speaker: row.speaker ?? undefined,
-    host: row.host ?? undefined,
-    session: row.session ?? undefined,
-    branch: row.branch ?? undefined,
-    turn: row.turn,
-    time: row.time,
-    author: row.author,
-    outdated: row.outdated === 1,
-    terms: splitTerms(row.terms),
-  };
+  return (filter.newest ? rows.reverse() : rows).map((row) => sourceOfRow(row, positionOf(row.entry)));
 }

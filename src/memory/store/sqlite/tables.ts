@@ -70,8 +70,6 @@ export class Tables {
   }
 }
 
-export const splitTerms = (terms: string): string[] => (terms ? terms.split(" ") : []);
-
 /** A list as one parameter, for `json_each`. */
 export function jsonList<Item>(items: Item[] | undefined): string | undefined {
   return items && JSON.stringify(items);

@@ -1,0 +1,60 @@
+import type { Scope, ScopeSummary } from "../../records.ts";
+import type { StoredScope } from "../store.ts";
+import type { Sql } from "./database.ts";
+
+export async function addScope(sql: Sql, { id, title, createdAt }: Scope): Promise<void> {
+  await sql(
+    "INSERT INTO ctxkit.scopes (id, title, created_at) VALUES ($1, $2, $3) ON CONFLICT DO NOTHING",
+    id,
+    title,
+    createdAt,
+  );
+}
+
+export async function readScope(sql: Sql, id: string): Promise<StoredScope | undefined> {
+  const [scope] = await sql<StoredScope>(
+    `SELECT id, title, created_at AS "createdAt", json_build_object('source', last_source, 'memory', last_memory) AS last
+     FROM ctxkit.scopes WHERE id = $1`,
+    id,
+  );
+  return scope;
+}
+
+/** A scope's writers take turns on its row, so positions become visible in order and a cursor can skip none. */
+export async function lockScope(sql: Sql, id: string): Promise<StoredScope["last"] | undefined> {
+  const [last] = await sql<StoredScope["last"]>(
+    "SELECT last_source AS source, last_memory AS memory FROM ctxkit.scopes WHERE id = $1 FOR UPDATE",
+    id,
+  );
+  return last;
+}
+
+export function listScopes(sql: Sql): Promise<ScopeSummary[]> {
+  return sql(
+    `SELECT id, title, created_at AS "createdAt", shares_sources AS "sharesSources",
+       (SELECT count(*)::integer FROM ctxkit.sources WHERE scope_id = scopes.id) AS sources,
+       (SELECT count(*)::integer FROM ctxkit.memories WHERE scope_id = scopes.id AND active) AS memories,
+       ARRAY(SELECT key FROM ctxkit.bindings WHERE scope_id = scopes.id ORDER BY key) AS bindings
+     FROM ctxkit.scopes ORDER BY id`,
+  );
+}
+
+export async function shareSources(sql: Sql, scopeId: string, shared: boolean): Promise<void> {
+  await sql("UPDATE ctxkit.scopes SET shares_sources = $2 WHERE id = $1", scopeId, shared);
+}
+
+export async function findBinding(sql: Sql, keys: string[]): Promise<{ key: string; scopeId: string } | undefined> {
+  const [binding] = await sql<{ key: string; scopeId: string }>(
+    `SELECT key, scope_id AS "scopeId" FROM ctxkit.bindings WHERE key = ANY($1) ORDER BY array_position($1, key) LIMIT 1`,
+    keys,
+  );
+  return binding;
+}
+
+export async function bind(sql: Sql, key: string, scopeId: string): Promise<void> {
+  await sql("INSERT INTO ctxkit.bindings VALUES ($1, $2) ON CONFLICT (key) DO UPDATE SET scope_id = $2", key, scopeId);
+}
+
+export async function unbind(sql: Sql, key: string): Promise<boolean> {
+  return (await sql("DELETE FROM ctxkit.bindings WHERE key = $1 RETURNING 1", key)).length > 0;
+}
