@@ -23,7 +23,7 @@ export function visibleSources(
   scopeId: string,
   filter: SourceFilter,
 ): Promise<Indexed<Source>[]> {
-  return store.readSources(scopeId, { ...filter, visibleTo: author });
+  return store.readSources(scopeId, { ...filter, author });
 }
 
 /** A stored record without what only the index needs. */

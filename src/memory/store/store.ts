@@ -87,7 +87,7 @@ export interface SourceFilter {
   /** From the first time up to, but not including, the second. */
   between?: [string, string];
   /** This author's own, or all of them where the scope shares its sources. */
-  visibleTo?: string | undefined;
+  author?: string | undefined;
   maxBytes?: number;
   limit?: number;
   /** `limit` keeps the last ones instead of the first. */

@@ -74,7 +74,7 @@ export async function readSources(sql: Sql, scopeId: string, filter: SourceFilte
       ["session = ?", filter.session],
       ["time >= ?", filter.between?.[0]],
       ["time < ?", filter.between?.[1]],
-      ["(author = ? OR (SELECT shares_sources FROM ctxkit.scopes WHERE id = $1))", filter.visibleTo],
+      ["(author = ? OR (SELECT shares_sources FROM ctxkit.scopes WHERE id = $1))", filter.author],
       ["octet_length(text) <= ?::bigint", filter.maxBytes],
     ],
     filter.newest ? "position DESC" : "position",

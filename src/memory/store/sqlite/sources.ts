@@ -80,7 +80,7 @@ export function readSources(tables: Tables, scopeId: string, filter: SourceFilte
     ["session = ?", filter.session],
     ["time >= ?", filter.between?.[0]],
     ["time < ?", filter.between?.[1]],
-    ["(author = ? OR (SELECT shares_sources FROM scopes WHERE id = scope_id))", filter.visibleTo],
+    ["(author = ? OR (SELECT shares_sources FROM scopes WHERE id = scope_id))", filter.author],
     ["bytes <= ?", filter.maxBytes],
   ];
   const rows = tables.select<SourceColumns & { entry: number }>(

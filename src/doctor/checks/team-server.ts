@@ -1,0 +1,23 @@
+import { tr } from "../../base/language.ts";
+import { findToken, serverUrl } from "../../memory/remote/address.ts";
+import { Outbox } from "../../memory/remote/outbox.ts";
+import { whoami } from "../../memory/remote/request.ts";
+import type { Workspace } from "../../workspace/workspace.ts";
+import { attempt, type Finding, ok, warning } from "../finding.ts";
+
+const CHECK = "team-server";
+
+export async function checkTeamServer(workspace: Workspace): Promise<Finding[]> {
+  const { server, features } = workspace.config;
+  if (!features.memory || !server.url) return [];
+  const url = serverUrl(server.url, server.allowInsecureHttp);
+  const findings = await attempt(CHECK, async () => {
+    const { name, readOnly } = await whoami({ url, token: findToken(workspace, url) });
+    const access = readOnly ? tr(", read only", "，只读") : "";
+    return [ok(CHECK, tr(`${url} as ${name}${access}`, `${url}，身份为 ${name}${access}`))];
+  });
+  const waiting = new Outbox(workspace.home, url).waiting().length;
+  if (waiting === 0) return findings;
+  const message = tr(`prompts that wait to be sent: ${waiting}`, `有 ${waiting} 条提示词等待发送`);
+  return [...findings, warning(CHECK, message, tr("Run `ctxkit memory flush`.", "请运行 `ctxkit memory flush`。"))];
+}

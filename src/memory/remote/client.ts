@@ -1,0 +1,128 @@
+import { codeOf } from "../../base/errors.ts";
+import type { Workspace } from "../../workspace/workspace.ts";
+import type { SourceInput } from "../records.ts";
+import { workspaceKey } from "../scopes.ts";
+import type { At, BriefRequest, FlushRequest, ImportCounts, Place, PortableRecord, PrepareRequest } from "../service.ts";
+import { findToken, serverUrl } from "./address.ts";
+import { Outbox, stillWaiting } from "./outbox.ts";
+import { MAX_BODY_BYTES, type Operation, pathOf } from "./protocol.ts";
+import { repositoryName } from "./repository.ts";
+import { type Connection, post } from "./request.ts";
+
+/** For what a person or a tool waits for. Hooks have `server.timeoutMs`. */
+const PATIENT_TIMEOUT_MS = 30_000;
+const BULK_TIMEOUT_MS = 10 * 60_000;
+/** How long a hook spends on captures that were left waiting. */
+const BACKLOG_BUDGET_MS = 1000;
+/** A server that did not answer is not asked again for this long, so a hook's stages wait for it only once. */
+const DOWN_FOR_MS = 3000;
+
+function* inBodies(records: PortableRecord[]): Generator<PortableRecord[]> {
+  let [start, bytes] = [0, 0];
+  for (const [at, record] of records.entries()) {
+    bytes += Buffer.byteLength(JSON.stringify(record));
+    if (bytes < MAX_BODY_BYTES / 2 && at < records.length - 1) continue;
+    yield records.slice(start, at + 1);
+    [start, bytes] = [at + 1, 0];
+  }
+}
+
+/** Carries the calls of a `MemoryService` to the team server. */
+export class TeamClient {
+  readonly #workspace: Workspace;
+  readonly #connection: Connection;
+  readonly #outbox: Outbox;
+  #down: { until: number; error: unknown } | undefined;
+
+  constructor(workspace: Workspace) {
+    const { server } = workspace.config;
+    const url = serverUrl(server.url, server.allowInsecureHttp);
+    this.#workspace = workspace;
+    this.#connection = { url, token: findToken(workspace, url) };
+    this.#outbox = new Outbox(workspace.home, url);
+  }
+
+  call(operation: Operation, given: object): Promise<unknown> {
+    const request = this.#byRepository(given);
+    const { memory, server } = this.#workspace.config;
+    switch (operation) {
+      case "capture":
+        return this.#capture(request as At & { sources: SourceInput[] });
+      case "flush":
+        return this.#flush(request);
+      case "importRecords":
+        return this.#import(request as At & { records: PortableRecord[] });
+      case "exportRecords":
+        return this.#send(operation, request, BULK_TIMEOUT_MS);
+      // The user's and the project's budgets hold as well as the server's.
+      case "prepare": {
+        const { maxBytes = Infinity, maxSourceBytes = Infinity } = request as PrepareRequest;
+        const budgets = {
+          maxBytes: Math.min(maxBytes, memory.promptBytes),
+          maxSourceBytes: Math.min(maxSourceBytes, memory.sourceBytesPerPrompt),
+        };
+        return this.#send(operation, { ...request, ...budgets }, server.timeoutMs);
+      }
+      case "brief": {
+        const { maxBytes = Infinity } = request as BriefRequest;
+        return this.#send(operation, { ...request, maxBytes: Math.min(maxBytes, memory.startBytes) }, server.timeoutMs);
+      }
+      case "listHandoffs":
+        return this.#send(operation, request, server.timeoutMs);
+      default:
+        return this.#send(operation, request, PATIENT_TIMEOUT_MS);
+    }
+  }
+
+  /** A clone's path means nothing to a teammate, so the project goes by its `origin` where it has one. */
+  #byRepository(request: { place?: Place; key?: string }): object {
+    const { project } = this.#workspace;
+    const folderKey = workspaceKey(project.id);
+    const name = repositoryName(project);
+    if (!name) return request;
+    const key = `repository:${name}`;
+    if (request.key === folderKey) return { ...request, key };
+    if (request.place?.workspace?.keys[0] !== folderKey) return request;
+    const workspace = { keys: [key], title: name.slice(name.lastIndexOf("/") + 1) };
+    return { ...request, place: { ...request.place, workspace } };
+  }
+
+  async #send(operation: Operation, request: object, timeoutMs: number): Promise<unknown> {
+    if (this.#down && Date.now() < this.#down.until) throw this.#down.error;
+    try {
+      return await post(this.#connection, pathOf(operation), request, timeoutMs);
+    } catch (error) {
+      if (codeOf(error) === "SERVER_UNREACHABLE") this.#down = { until: Date.now() + DOWN_FOR_MS, error };
+      throw error;
+    }
+  }
+
+  async #capture({ place, sources }: At & { sources: SourceInput[] }): Promise<unknown> {
+    const now = new Date().toISOString();
+    const capture = { place, sources: sources.map((source) => ({ ...source, time: source.time ?? now })) };
+    const send = (body: object): Promise<unknown> => this.#send("capture", body, this.#workspace.config.server.timeoutMs);
+    const name = this.#outbox.add(capture);
+    const deliveries = await this.#outbox.deliver(send, BACKLOG_BUDGET_MS);
+    const delivery = name && deliveries.get(name);
+    if (delivery && "refusal" in delivery) throw delivery.refusal;
+    if (delivery) return delivery.answer;
+    if (name && this.#outbox.waiting().includes(name)) throw stillWaiting();
+    return send(capture); // The outbox was full, or another hook sent it: this fetches the receipt.
+  }
+
+  async #flush(request: FlushRequest): Promise<unknown> {
+    const isInHook = request.maxSources !== undefined;
+    const timeoutMs = isInHook ? this.#workspace.config.server.timeoutMs : BULK_TIMEOUT_MS;
+    await this.#outbox.deliver((body) => this.#send("capture", body, timeoutMs), isInHook ? BACKLOG_BUDGET_MS : Infinity);
+    return this.#send("flush", request, timeoutMs);
+  }
+
+  async #import({ place, records }: At & { records: PortableRecord[] }): Promise<ImportCounts> {
+    const total: ImportCounts = { sources: 0, memories: 0, handoffs: 0, skipped: 0 };
+    for (const part of inBodies(records)) {
+      const counts = (await this.#send("importRecords", { place, records: part }, BULK_TIMEOUT_MS)) as ImportCounts;
+      for (const kind of ["sources", "memories", "handoffs", "skipped"] as const) total[kind] += counts[kind];
+    }
+    return total;
+  }
+}

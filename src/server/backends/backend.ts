@@ -1,0 +1,61 @@
+import type { Identity } from "../../memory/remote/protocol.ts";
+import type { MemoryStore } from "../../memory/store/store.ts";
+
+export interface TokenRecord extends Identity {
+  id: string;
+  createdAt: string;
+  revokedAt: string | null;
+}
+
+/** Tokens are found by their hash. The token itself is never stored. */
+export interface TokenStore {
+  add(hash: string, token: TokenRecord): Promise<void>;
+  /** Undefined for one that is revoked. */
+  find(hash: string): Promise<TokenRecord | undefined>;
+  /** Oldest first. */
+  list(): Promise<TokenRecord[]>;
+  /** Revokes the live tokens with this name or id, and says how many there were. */
+  revoke(nameOrId: string, time: string): Promise<number>;
+}
+
+/** All the state that a server has. */
+export interface Backend {
+  description: string;
+  store: MemoryStore;
+  tokens: TokenStore;
+  close(): Promise<void>;
+}
+
+export type TokenRow = Omit<TokenRecord, "readOnly" | "scopes"> & { readOnly: number; scopes: string };
+
+/** Runs a statement whose parameters are `$1`, `$2` and so on, each used once and in that order. */
+type Statements = (text: string, ...values: (string | number)[]) => Promise<TokenRow[]>;
+
+export const tokenMigrations = (table: string): string[] => [
+  `CREATE TABLE ${table} (
+     hash text PRIMARY KEY, id text NOT NULL, name text NOT NULL, read_only integer NOT NULL, scopes text NOT NULL,
+     created_at text NOT NULL, revoked_at text)`,
+];
+
+/** The same SQL serves SQLite and PostgreSQL. */
+export function tokenStore(run: Statements, table: string): TokenStore {
+  const columns = 'id, name, read_only AS "readOnly", scopes, created_at AS "createdAt", revoked_at AS "revokedAt"';
+  const read = async (rest: string, ...values: string[]): Promise<TokenRecord[]> =>
+    (await run(`SELECT ${columns} FROM ${table} ${rest}`, ...values)).map((row) => ({
+      ...row,
+      readOnly: row.readOnly === 1,
+      scopes: JSON.parse(row.scopes),
+    }));
+  return {
+    async add(hash, { id, name, readOnly, scopes, createdAt }) {
+      const values = [hash, id, name, Number(readOnly), JSON.stringify(scopes), createdAt];
+      await run(`INSERT INTO ${table} VALUES ($1, $2, $3, $4, $5, $6, NULL)`, ...values);
+    },
+    find: async (hash) => (await read("WHERE hash = $1 AND revoked_at IS NULL", hash))[0],
+    list: () => read("ORDER BY created_at, id"),
+    async revoke(nameOrId, time) {
+      const update = `UPDATE ${table} SET revoked_at = $1 WHERE $2 IN (name, id) AND revoked_at IS NULL RETURNING id`;
+      return (await run(update, time, nameOrId)).length;
+    },
+  };
+}

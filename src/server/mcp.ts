@@ -1,0 +1,33 @@
+import { createMcpHandler } from "@modelcontextprotocol/server";
+import { createToolServer } from "../mcp/tool-server.ts";
+import type { MemoryService } from "../memory/service.ts";
+import type { ServedCall } from "../tools/memory/desk.ts";
+import { memoryTools } from "../tools/memory/index.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+import type { Caller } from "./caller.ts";
+import { publicError } from "./failures.ts";
+import { operationRoutes } from "./routes/operations.ts";
+
+/** A tool's calls pass the same checks as a request's, and fail as discreetly. */
+function throughRoutes(caller: Caller): MemoryService {
+  const methods = Object.entries(operationRoutes).map(([name, route]) => [
+    name,
+    (request = {}) => route.answer(request, caller).catch((error) => Promise.reject(publicError(error))),
+  ]);
+  return Object.fromEntries(methods);
+}
+
+/** Keeps no session, so any replica can answer any request, and a client outlives a restart. */
+export function answerMcp(request: Request, body: unknown, caller: Caller, workspace: Workspace): Promise<Response> {
+  const { readOnly, scopes } = caller.identity;
+  const scopeId = new URL(request.url).searchParams.get("scope") ?? (scopes?.length === 1 ? scopes[0] : undefined);
+  const handler = createMcpHandler(() =>
+    createToolServer({
+      tools: memoryTools.filter((tool) => tool.readOnly || !readOnly),
+      async prepareCall({ signal }): Promise<ServedCall> {
+        return { workspace, caller: {}, signal, shutdown: signal, served: { memory: throughRoutes(caller), scopeId } };
+      },
+    }),
+  );
+  return handler.fetch(request, { parsedBody: body });
+}

@@ -1,0 +1,13 @@
+import { operationRoutes, whoamiRoute } from "./operations.ts";
+import { pluginContextRoutes } from "./plugin-context.ts";
+import { pluginMemoryRoutes } from "./plugin-memory.ts";
+import { pluginScopeRoutes } from "./plugin-scopes.ts";
+import type { Route } from "./route.ts";
+
+export const ROUTES: Route[] = [
+  ...pluginScopeRoutes,
+  ...pluginContextRoutes,
+  ...pluginMemoryRoutes,
+  whoamiRoute,
+  ...Object.values(operationRoutes),
+];
