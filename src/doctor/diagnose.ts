@@ -7,6 +7,7 @@ import { checkProfiles } from "./checks/profiles.ts";
 import { checkSandbox } from "./checks/sandbox.ts";
 import { checkScope } from "./checks/scope.ts";
 import { checkStores } from "./checks/stores.ts";
+import { checkTeamServer } from "./checks/team-server.ts";
 import { checkVersion } from "./checks/version.ts";
 import { attempt, type Finding } from "./finding.ts";
 
@@ -32,6 +33,7 @@ export async function diagnose(
     ...(await attempt("store", () => checkStores(workspace))),
     ...(await attempt("sandbox", () => checkSandbox(workspace))),
     ...(await attempt("profiles", () => checkProfiles(workspace))),
+    ...(await attempt("team-server", () => checkTeamServer(workspace))),
     ...(await attempt("scope", () => checkScope(workspace, sessionId))),
   ];
   for (const target of targets) {

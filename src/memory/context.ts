@@ -8,6 +8,8 @@ export interface MemoryContext {
   store: MemoryStore;
   /** Who is asking. Writes record it, and raw sources are shown to their author alone unless the scope shares them. */
   author: string;
+  /** Set on a server, where callers are on different machines: the same path or session id is not the same place. */
+  machinesDiffer?: boolean;
   settings: Config["memory"];
   now(): Date;
   embedding?: Endpoint<"embedding"> | undefined;

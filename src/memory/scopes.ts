@@ -8,7 +8,7 @@ import type { StoredScope } from "./store/store.ts";
 
 /** Holds the preferences that apply in every project. Each author has one. */
 export const PERSONAL_SCOPE = "personal";
-const DEFAULT_SCOPE = "default";
+export const DEFAULT_SCOPE = "default";
 
 export const sessionKey = (session: string): string => `session:${session}`;
 export const workspaceKey = (path: string): string => `workspace:${path}`;
@@ -16,13 +16,15 @@ export const workspaceKey = (path: string): string => `workspace:${path}`;
 /** On a server, a session or a folder is one person's, so its key is filed under them. A repository's is everyone's. */
 export const isPrivateKey = (key: string): boolean => /^(?:session|workspace):/.test(key);
 
-function filedKey({ author }: MemoryContext, key: string): string {
-  return author !== LOCAL_AUTHOR && isPrivateKey(key) ? `${author}@${key}` : key;
+function filedKey({ author, machinesDiffer }: MemoryContext, key: string): string {
+  return machinesDiffer && isPrivateKey(key) ? `${author}@${key}` : key;
 }
 
 export function personalScopeOf(author: string): string {
   return author === LOCAL_AUTHOR ? PERSONAL_SCOPE : `${PERSONAL_SCOPE}:${author}`;
 }
+
+export const isPersonal = (id: string): boolean => id.split(":")[0] === PERSONAL_SCOPE;
 
 export type OpenScope = StoredScope & ResolvedScope;
 

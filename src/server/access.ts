@@ -5,7 +5,10 @@ import { DEFAULT_SCOPE, personalScopeOf } from "../memory/scopes.ts";
 import type { MemoryStore, Shelf } from "../memory/store/store.ts";
 
 function forbidden(message: string): CtxkitError {
-  const nextStep = tr("Ask whoever runs the server for a token that allows it.", "请向服务器管理员索取有相应权限的令牌。");
+  const nextStep = tr(
+    "Ask whoever runs the server for a token that allows it.",
+    "请向服务器管理员索取有相应权限的令牌。",
+  );
   return new CtxkitError("FORBIDDEN", message, nextStep);
 }
 

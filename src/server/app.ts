@@ -27,7 +27,12 @@ export interface Parts {
 type Answer = (request: Context<Env>, body: unknown, caller: Caller) => Promise<Response>;
 
 /** In the order that spends least on a refusal: the token, the rate, and only then the body. */
-function gatekeeper({ workspace, shared, tokens, upkeep }: Parts): (route: string, answer: Answer) => (request: Context<Env>) => Promise<Response> {
+function gatekeeper({
+  workspace,
+  shared,
+  tokens,
+  upkeep,
+}: Parts): (route: string, answer: Answer) => (request: Context<Env>) => Promise<Response> {
   const spend = rateLimiter(workspace.config.serve);
   return (route, answer) => async (request) => {
     const startMs = performance.now();
@@ -64,16 +69,24 @@ export function createApp(parts: Parts): Hono<Env> {
   app.get("/openapi.json", (request) => request.json(document));
   app.get("/health/live", (request) => request.json({ status: "ok" }));
   app.get("/health/ready", async (request) => {
-    const status = await parts.shared.store.readScope(DEFAULT_SCOPE).then(() => "ready", () => "not_ready");
+    const status = await parts.shared.store.readScope(DEFAULT_SCOPE).then(
+      () => "ready",
+      () => "not_ready",
+    );
     return request.json({ status, checks: { database: status } }, status === "ready" ? 200 : 503);
   });
 
   for (const { method = "post", path, status, answer } of ROUTES) {
-    app[method](path, withToken(path, async (_, body, caller) => Response.json(await answer(body, caller), { status })));
+    app[method](
+      path,
+      withToken(path, async (_, body, caller) => Response.json(await answer(body, caller), { status })),
+    );
   }
   app.all(
     "/mcp",
-    withToken("/mcp", async (request, body, caller) => (await import("./mcp.ts")).answerMcp(request.req.raw, body, caller, parts.workspace)),
+    withToken("/mcp", async (request, body, caller) =>
+      (await import("./mcp.ts")).answerMcp(request.req.raw, body, caller, parts.workspace),
+    ),
   );
   return app.notFound(noSuchRoute).onError((error) => errorResponse(publicError(error)));
 }

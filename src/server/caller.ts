@@ -17,12 +17,14 @@ export interface Caller {
 }
 
 export function callerOf(shared: SharedContext, upkeep: Upkeep, identity: Identity): Caller {
-  const unguarded = { ...shared, author: identity.name };
+  const unguarded = { ...shared, author: identity.name, machinesDiffer: true };
   const context = { ...unguarded, store: guardStore(shared.store, identity) };
   const guarded = createMemoryService(context);
 
   /** Resolves the place once, and has the scope's jobs run after the write. */
-  function writing<Request extends { place: Place }, Result>(write: (request: Request) => Promise<Result>): typeof write {
+  function writing<Request extends { place: Place }, Result>(
+    write: (request: Request) => Promise<Result>,
+  ): typeof write {
     return async (request) => {
       requireWriter(identity);
       const { id } = await guarded.resolveScope(request);
@@ -32,7 +34,9 @@ export function callerOf(shared: SharedContext, upkeep: Upkeep, identity: Identi
     };
   }
 
-  function binding<Request extends { key: string }, Result>(change: (request: Request) => Promise<Result>): typeof change {
+  function binding<Request extends { key: string }, Result>(
+    change: (request: Request) => Promise<Result>,
+  ): typeof change {
     return async (request) => {
       if (!isPrivateKey(request.key)) requireAllScopes(identity);
       return change(request);

@@ -16,7 +16,10 @@ export function rateLimiter({ burst, requestsPerSecond }: Config["serve"]): (tok
     if (available >= 1) return void buckets.set(tokenId, { left: available - 1, atMs: nowMs });
     throw new CtxkitError(
       "RATE_LIMITED",
-      tr(`This token is over its ${requestsPerSecond} requests a second.`, `此令牌超过了每秒 ${requestsPerSecond} 次请求的上限。`),
+      tr(
+        `This token is over its ${requestsPerSecond} requests a second.`,
+        `此令牌超过了每秒 ${requestsPerSecond} 次请求的上限。`,
+      ),
       tr("Wait a second, and send it again.", "请等待一秒后重试。"),
     );
   };
@@ -49,5 +52,8 @@ function readBody(request: IncomingMessage): Promise<Buffer> {
 export async function readJson(request: IncomingMessage): Promise<unknown> {
   const json = tryParseJson(decodeText(await readBody(request)) || "{}");
   if (json !== undefined) return json;
-  throw usageError(tr("The body is not JSON.", "请求体不是 JSON。"), tr("Send one JSON object.", "请发送一个 JSON 对象。"));
+  throw usageError(
+    tr("The body is not JSON.", "请求体不是 JSON。"),
+    tr("Send one JSON object.", "请发送一个 JSON 对象。"),
+  );
 }

@@ -36,15 +36,25 @@ async function listen(server: Server, { host, port }: Address): Promise<string> 
   } catch (cause) {
     throw new CtxkitError(
       "CANNOT_LISTEN",
-      tr(`Cannot listen on ${host}, port ${port}: ${codeOf(cause)}.`, `无法监听 ${host} 的端口 ${port}：${codeOf(cause)}。`),
-      tr("Choose another --port or --host. Port 0 picks a free one.", "请换一个 --port 或 --host；端口 0 表示自动选择。"),
+      tr(
+        `Cannot listen on ${host}, port ${port}: ${codeOf(cause)}.`,
+        `无法监听 ${host} 的端口 ${port}：${codeOf(cause)}。`,
+      ),
+      tr(
+        "Choose another --port or --host. Port 0 picks a free one.",
+        "请换一个 --port 或 --host；端口 0 表示自动选择。",
+      ),
       { cause },
     );
   }
   return `http://${isIPv6(host) ? `[${host}]` : host}:${(server.address() as AddressInfo).port}`;
 }
 
-export async function startServer(workspace: Workspace, { store, tokens }: Backend, address: Address): Promise<TeamServer> {
+export async function startServer(
+  workspace: Workspace,
+  { store, tokens }: Backend,
+  address: Address,
+): Promise<TeamServer> {
   const shared: SharedContext = {
     store,
     settings: workspace.config.memory,

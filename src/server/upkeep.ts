@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { createMemoryService } from "../memory/local-service.ts";
 import type { MemoryContext } from "../memory/context.ts";
+import { createMemoryService } from "../memory/local-service.ts";
 import { logFailure } from "./log.ts";
 
 /** Writes that come close together are dealt with in one run. */

@@ -1,4 +1,4 @@
-import { type Command, Option } from "commander";
+import { Argument, type Command, Option } from "commander";
 import { tr } from "../../base/language.ts";
 import { jsonOption, wholeNumber } from "../command.ts";
 
@@ -51,6 +51,10 @@ function addFactCommands(memory: Command): void {
   ).action(async (id, options) => (await memories()).forget(id, options));
 }
 
+function localOption(): Option {
+  return new Option("--local", tr("use this machine's store, not the team server", "使用本机存储而非团队服务器"));
+}
+
 function addUpkeepCommands(memory: Command): void {
   const limit = (): Option => new Option("--limit <n>", tr("how many", "条数")).argParser(wholeNumber).default(20);
   const session = (): Option => new Option("--session <id>", tr("only this session's", "仅限此会话"));
@@ -73,8 +77,11 @@ function addUpkeepCommands(memory: Command): void {
     "import <file>",
     "add an export, Markdown notes or JSON Lines; - reads stdin",
     "导入导出文件、Markdown 笔记或 JSON Lines；- 表示 stdin",
-  ).action(async (file, options) => (await transfer()).importFile(file, options));
+  )
+    .addOption(localOption())
+    .action(async (file, options) => (await transfer()).importFile(file, options));
   scoped(memory, "export", "print the whole scope as JSON Lines", "以 JSON Lines 输出整个范围")
+    .addOption(localOption())
     .option("--markdown", tr("print only the active memories, as notes", "仅以笔记形式输出有效的记忆"))
     .action(async (options) => (await transfer()).exportScope(options));
 }
@@ -98,6 +105,9 @@ function addScopeCommands(scope: Command): void {
     .description(tr("return this project to its own scope", "让当前项目回到自己的范围"))
     .addOption(session())
     .action(async (options) => (await scopes()).unbind(options));
+  scoped(scope, "prompts", "on a team server, choose who sees the raw prompts", "选择团队服务器上的原始提示词对谁可见")
+    .addArgument(new Argument("<visibility>").choices(["private", "shared"]))
+    .action(async (visibility, options) => (await scopes()).setPromptVisibility(visibility, options));
 }
 
 function addHandoffCommands(handoff: Command): void {

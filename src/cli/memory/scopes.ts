@@ -5,7 +5,7 @@ import { sessionKey } from "../../memory/scopes.ts";
 import type { Place } from "../../memory/service.ts";
 import { renderTable } from "../../text/table.ts";
 import { print, printResult, terminalWidth, warn } from "../command.ts";
-import { withMemory } from "./shared.ts";
+import { type ScopedOptions, withMemory } from "./shared.ts";
 
 function scopeTable(scopes: (ScopeSummary & { current: boolean })[]): string {
   return renderTable(
@@ -72,6 +72,21 @@ export function unbind({ session }: { session?: string }): Promise<void> {
       removed
         ? tr(`Unbound. The scope here is ${id}.`, `已解绑。当前范围是 ${id}。`)
         : tr("There was no such binding.", "没有此绑定。"),
+    );
+  });
+}
+
+export function setPromptVisibility(visibility: "private" | "shared", options: ScopedOptions): Promise<void> {
+  return withMemory(options, async (memory, place) => {
+    const shared = visibility === "shared";
+    const { id } = await memory.shareSources({ place, shared });
+    printResult({ id, sharesSources: shared }, options, () =>
+      shared
+        ? tr(
+            `Everyone who reads ${id} now sees all its prompts, past ones too.`,
+            `能读取 ${id} 的人现在都能看到其中全部提示词，包括以往的。`,
+          )
+        : tr(`Each prompt in ${id} is visible to its author alone.`, `${id} 中的提示词仅其作者可见。`),
     );
   });
 }

@@ -1,4 +1,4 @@
-import { openMemory, placeOf } from "../../memory/open.ts";
+import { openLocalMemory, openMemory, placeOf } from "../../memory/open.ts";
 import type { MemoryService, Place } from "../../memory/service.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import { inWorkspace } from "../command.ts";
@@ -6,14 +6,17 @@ import { inWorkspace } from "../command.ts";
 export interface ScopedOptions {
   scope?: string;
   json?: boolean;
+  /** This machine's own store, even when a team server is configured. */
+  local?: boolean;
 }
 
 export function withMemory(
-  { scope }: ScopedOptions,
+  { scope, local }: ScopedOptions,
   work: (memory: MemoryService, place: Place, workspace: Workspace) => Promise<void>,
 ): Promise<void> {
   return inWorkspace(
-    (workspace) => work(openMemory(workspace), placeOf(workspace, { scopeId: scope }), workspace),
+    (workspace) =>
+      work((local ? openLocalMemory : openMemory)(workspace), placeOf(workspace, { scopeId: scope }), workspace),
     "memory",
   );
 }

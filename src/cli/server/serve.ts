@@ -11,9 +11,17 @@ const EXIT_DELAY_MS = 1000;
 async function notices({ description, tokens }: Backend, { host }: Address): Promise<string[]> {
   const hasToken = (await tokens.list()).some(({ revokedAt }) => !revokedAt);
   return [
-    tr(`Serving memory from ${description}. Ctrl+C stops it.`, `正在提供记忆服务，存储为 ${description}。按 Ctrl+C 停止。`),
-    !hasToken && tr("There is no token yet: `ctxkit token create NAME` makes one.", "尚无令牌：可用 `ctxkit token create NAME` 创建。"),
-    !isLoopback(host) && tr("This is plain HTTP. Put a proxy with TLS in front of it.", "这是明文 HTTP，请在前面加一层 TLS 代理。"),
+    tr(
+      `Serving memory from ${description}. Ctrl+C stops it.`,
+      `正在提供记忆服务，存储为 ${description}。按 Ctrl+C 停止。`,
+    ),
+    !hasToken &&
+      tr(
+        "There is no token yet: `ctxkit token create NAME` makes one.",
+        "尚无令牌：可用 `ctxkit token create NAME` 创建。",
+      ),
+    !isLoopback(host) &&
+      tr("This is plain HTTP. Put a proxy with TLS in front of it.", "这是明文 HTTP，请在前面加一层 TLS 代理。"),
   ].flatMap((notice) => notice || []);
 }
 

@@ -7,7 +7,10 @@ import { print, printResult, terminalWidth, warn } from "../command.ts";
 import { localTime } from "../memory/shared.ts";
 import { type DatabaseOptions, withBackend } from "./shared.ts";
 
-export function create(name: string, options: DatabaseOptions & { scope?: string[]; readOnly?: boolean }): Promise<void> {
+export function create(
+  name: string,
+  options: DatabaseOptions & { scope?: string[]; readOnly?: boolean },
+): Promise<void> {
   return withBackend(options, async ({ tokens, store }) => {
     print(await createToken(tokens, { name, readOnly: options.readOnly ?? false, scopes: options.scope ?? null }));
     for (const id of options.scope ?? []) {
@@ -26,7 +29,13 @@ function tokenTable(tokens: TokenRecord[]): string {
   const titles = ["ID", tr("NAME", "名称"), tr("ACCESS", "权限"), tr("CREATED", "创建时间")];
   return renderTable(
     [...titles.map((title) => ({ title })), { title: tr("SCOPES", "范围"), shrinks: true }],
-    tokens.map((token) => [token.id, token.name, accessOf(token), localTime(token.createdAt), token.scopes?.join(", ") ?? tr("all", "全部")]),
+    tokens.map((token) => [
+      token.id,
+      token.name,
+      accessOf(token),
+      localTime(token.createdAt),
+      token.scopes?.join(", ") ?? tr("all", "全部"),
+    ]),
     terminalWidth(),
   );
 }

@@ -15,6 +15,8 @@ export interface SetupOptions extends PlanOptions {
   proxy?: string[] | true;
   allowReadOnly?: boolean;
   rewriteShell?: boolean;
+  serverUrl?: string;
+  allowInsecureHttp?: boolean;
 }
 
 const questions = (): Promise<typeof import("./questions.ts")> => import("./questions.ts");

@@ -26,6 +26,17 @@ export function addSetupCommands(program: Command): void {
     )
     .option("--allow-read-only", tr("let our read-only tools run with no prompt", "允许只读工具无需确认即可运行"))
     .option("--rewrite-shell", tr("compress noisy commands in ZCode too", "在 ZCode 中也压缩高噪声命令"))
+    .option(
+      "--server-url <url>",
+      tr(
+        "keep memory on a team server (token: CTXKIT_TOKEN), or none",
+        "把记忆存到团队服务器（令牌：CTXKIT_TOKEN）；none 表示不使用",
+      ),
+    )
+    .option(
+      "--allow-insecure-http",
+      tr("allow plain HTTP to a server on another machine", "允许以明文 HTTP 连接其他机器上的服务器"),
+    )
     .addOption(yesOption())
     .addOption(dryRunOption())
     .addOption(jsonOption())

@@ -1,4 +1,4 @@
-import { confirm, isCancel, multiselect, select } from "@clack/prompts";
+import { confirm, isCancel, multiselect, password, select } from "@clack/prompts";
 import { CtxkitError } from "../../base/errors.ts";
 import { tr } from "../../base/language.ts";
 import { renderDiff } from "../../setup/diff.ts";
@@ -20,6 +20,10 @@ export async function askForServers(names: readonly string[]): Promise<string[]>
     "让哪些 MCP 服务器经过代理以压缩其结果？（空格选择，回车继续）",
   );
   return answered(await multiselect({ message, required: false, options: names.map((value) => ({ value })) }));
+}
+
+export async function askForToken(url: string): Promise<string> {
+  return answered(await password({ message: tr(`Your token for ${url}`, `你在 ${url} 的令牌`) })).trim();
 }
 
 export async function confirmPlans(plans: readonly Plan[]): Promise<boolean> {

@@ -1,5 +1,6 @@
 import { CtxkitError } from "../../base/errors.ts";
 import { tr } from "../../base/language.ts";
+import { saveToken } from "../../memory/remote/address.ts";
 import { carryOutSetup } from "../../setup/carry-out.ts";
 import { siteOf } from "../../setup/changes.ts";
 import { History } from "../../setup/history.ts";
@@ -10,6 +11,7 @@ import type { Workspace } from "../../workspace/workspace.ts";
 import { inWorkspace, print } from "../command.ts";
 import { choose, type SetupOptions } from "./choices.ts";
 import { canAsk, hasChanges, indented, isApproved, reportPlans, showPlans } from "./plans.ts";
+import { chooseTeam, whatIsSent } from "./team.ts";
 
 async function targetsFor(ids: readonly string[], workspace: Workspace): Promise<Target[]> {
   const targets = (await loadTargets(ids)).filter((target) => ids.length > 0 || isInstalled(target, siteOf(workspace)));
@@ -70,12 +72,15 @@ export function runSetup(ids: readonly string[], options: SetupOptions): Promise
   return inWorkspace(async (workspace) => {
     const say = (text: string): void => (options.json ? undefined : print(`\n${text}`));
     const targets = await targetsFor(ids, workspace);
-    const choices = await choose(targets, workspace, options);
+    const team = await chooseTeam(workspace, options);
+    const chosen = await choose(targets, workspace, options);
+    const choices = { ...chosen, config: { ...chosen.config, ...team.config } };
     const plans = planSetup(targets, workspace, choices);
     showPlans(plans, options);
-    say(whatIsStored(choices, workspace.storageFolder));
+    say(team.url && choices.features.memory ? whatIsSent(team.url) : whatIsStored(choices, workspace.storageFolder));
     if (!(await isApproved(plans, options))) return reportPlans(plans, false, options);
 
+    if (team.token) saveToken(workspace.home, team.url, team.token);
     // A running host may have saved its settings while the user was reading.
     const outcomes = carryOutSetup(canAsk(options) ? planSetup(targets, workspace, choices) : plans, workspace);
     reportPlans(outcomes, true, options);

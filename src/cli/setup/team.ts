@@ -24,7 +24,9 @@ export async function chooseTeam(workspace: Workspace, options: SetupOptions): P
   const url = serverUrl(given, allowInsecureHttp);
   const config = { "server.url": url, "server.allowInsecureHttp": allowInsecureHttp };
   if (options.dryRun) return { url, config };
-  const token = findToken(workspace, url) ?? (canAsk(options) ? await (await import("./questions.ts")).askForToken(url) : undefined);
+  const token =
+    findToken(workspace, url) ??
+    (canAsk(options) ? await (await import("./questions.ts")).askForToken(url) : undefined);
   await whoami({ url, token });
   return { url, config, token };
 }

@@ -1,13 +1,12 @@
-import { existsSync } from "node:fs";
 import { codeOf } from "../../base/errors.ts";
 import { tr } from "../../base/language.ts";
-import { openMemory, placeOf } from "../../memory/open.ts";
+import { isMemoryInUse, openMemory, placeOf } from "../../memory/open.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import { type Finding, ok, warning } from "../finding.ts";
 
 export async function checkScope(workspace: Workspace, session: string | undefined): Promise<Finding[]> {
   if (!workspace.config.features.memory) return [];
-  if (!existsSync(workspace.storeFile("memory.db"))) return [ok("scope", tr("nothing is remembered yet", "尚无记忆"))];
+  if (!isMemoryInUse(workspace)) return [ok("scope", tr("nothing is remembered yet", "尚无记忆"))];
   try {
     const { scope, jobs } = await openMemory(workspace).status({ place: placeOf(workspace, { session }) });
     const failing = jobs.filter(({ lastError }) => lastError);
@@ -20,7 +19,8 @@ export async function checkScope(workspace: Workspace, session: string | undefin
       ...failing.map(({ name, lastError }) => warning("scope", `${name}: ${lastError}`, fix)),
     ];
   } catch (error) {
-    if (codeOf(error)?.startsWith("STORE_")) return []; // The store's own check has reported it.
+    // The store's or the server's own check has reported it.
+    if (/^(?:STORE_|SERVER_|TOKEN_|UNAUTHORIZED)/.test(codeOf(error) ?? "")) return [];
     throw error;
   }
 }

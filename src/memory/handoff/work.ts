@@ -7,7 +7,7 @@ import type { Workspace } from "../../workspace/workspace.ts";
 import { isMemoryId, parseSourceId } from "../ids.ts";
 import { openMemory } from "../open.ts";
 import type { Evidence, Handoff, HandoffContent } from "../records.ts";
-import type { Place } from "../service.ts";
+import type { MemoryService, Place } from "../service.ts";
 import { changesSince, digestOf, fileDigest, type RepositoryChanges, repositoryState } from "./repository.ts";
 import { handoffNotFound } from "./versions.ts";
 
@@ -69,12 +69,7 @@ async function evidenceOf(workspace: Workspace, place: Place, given: string): Pr
   return { ref, digest: await currentDigest(workspace, place, ref) };
 }
 
-/** Saves a draft of an account of the work, with the state of the repository and of each piece of evidence. */
-export async function prepareWork(workspace: Workspace, place: Place, account: WorkAccount): Promise<Handoff> {
-  const { marks } = workspace;
-  const branch = branchLine(workspace);
-  const line = account.line || marks.get(markOf(workspace, place, "line", branch)) || branch;
-  const seen = marks.get(markOf(workspace, place, "version", line));
+function contentOf(account: WorkAccount): Omit<HandoffContent, "evidence" | "repository"> {
   const {
     objective,
     done = [],
@@ -84,14 +79,29 @@ export async function prepareWork(workspace: Workspace, place: Place, account: W
     nextSteps = [],
     complete = false,
   } = account;
+  return { objective, done, remaining, blockers, checks, nextSteps, complete };
+}
+
+/** Saves a draft of an account of the work, with the state of the repository and of each piece of evidence. */
+export async function prepareWork(workspace: Workspace, place: Place, account: WorkAccount): Promise<Handoff> {
+  const { marks } = workspace;
+  const branch = branchLine(workspace);
+  const line = account.line || marks.get(markOf(workspace, place, "line", branch)) || branch;
+  const seen = marks.get(markOf(workspace, place, "version", line));
   const evidence = await Promise.all((account.evidence ?? []).map((ref) => evidenceOf(workspace, place, ref)));
   const repository = await repositoryState(workspace);
   return openMemory(workspace).prepareHandoff({
     place,
     line,
     base: account.base ?? (seen ? Number(seen) : undefined),
-    content: { objective, done, remaining, blockers, checks, nextSteps, evidence, complete, repository },
+    content: { ...contentOf(account), evidence, repository },
   });
+}
+
+/** The same for a caller whose checkout is out of reach, so nothing about it is recorded. */
+export function prepareWorkFromAfar(memory: MemoryService, place: Place, account: WorkAccount): Promise<Handoff> {
+  const content = { ...contentOf(account), evidence: (account.evidence ?? []).map((ref) => ({ ref })) };
+  return memory.prepareHandoff({ place, line: account.line || LINE_WITHOUT_BRANCH, base: account.base, content });
 }
 
 async function checkEvidence(
@@ -106,18 +116,18 @@ async function checkEvidence(
 }
 
 /**
- * Reads a handoff and compares it with the present. `name` is `LINE@VERSION`, or a line for its latest. With none:
- * this branch's open handoff, else the newest open one, else the newest. Undefined when the scope has none at all.
+ * Reads a handoff, and checks nothing. `name` is `LINE@VERSION`, or a line for its latest. With none:
+ * the open handoff of `ownLine`, else the newest open one, else the newest. Undefined when the scope has none at all.
  */
-export async function continueWork(
-  workspace: Workspace,
+export async function findWork(
+  memory: MemoryService,
   place: Place,
   name?: string,
+  ownLine?: string,
 ): Promise<ContinuedWork | undefined> {
-  const memory = openMemory(workspace);
   const latest = await memory.listHandoffs({ place });
   const open = latest.filter(({ content }) => !content.complete);
-  let handoff = open.find(({ line }) => line === branchLine(workspace)) ?? open[0] ?? latest[0];
+  let handoff = open.find(({ line }) => line === ownLine) ?? open[0] ?? latest[0];
   if (name && name !== "latest") {
     const [, line = name, version] = /^(.+)@(\d{1,9})$/.exec(name) ?? [];
     [handoff] = await memory.listHandoffs({
@@ -132,8 +142,23 @@ export async function continueWork(
   return {
     handoff,
     latestVersion: latest.find((other) => other.line === line)?.version ?? 0,
-    changes: content.repository && (await changesSince(workspace, content.repository)),
-    evidence: await Promise.all(content.evidence.map((item) => checkEvidence(workspace, place, item))),
+    evidence: content.evidence.map(({ ref }) => ({ ref, state: "unchecked" })),
     otherLines: open.filter((other) => other.line !== line),
+  };
+}
+
+/** Reads a handoff, by default this branch's, and compares it with the present. */
+export async function continueWork(
+  workspace: Workspace,
+  place: Place,
+  name?: string,
+): Promise<ContinuedWork | undefined> {
+  const work = await findWork(openMemory(workspace), place, name, branchLine(workspace));
+  if (!work) return undefined;
+  const { repository, evidence } = work.handoff.content;
+  return {
+    ...work,
+    changes: repository && (await changesSince(workspace, repository)),
+    evidence: await Promise.all(evidence.map((item) => checkEvidence(workspace, place, item))),
   };
 }

@@ -14,7 +14,10 @@ export function serverUrl(given: string, allowInsecureHttp: boolean): string {
   const url = URL.canParse(given) ? new URL(given) : undefined;
   if (!url || !/^https?:$/.test(url.protocol) || url.username || url.password || url.search || url.hash) {
     throw usageError(
-      tr("The server's URL must be HTTP or HTTPS, with no login or query.", "服务器 URL 须为 HTTP 或 HTTPS，且不含账号或查询参数。"),
+      tr(
+        "The server's URL must be HTTP or HTTPS, with no login or query.",
+        "服务器 URL 须为 HTTP 或 HTTPS，且不含账号或查询参数。",
+      ),
       tr("For example: https://memory.example.com", "例如：https://memory.example.com"),
     );
   }
@@ -39,7 +42,9 @@ export const serverFolder = (home: string, url: string): string => join(home, "s
 const tokenFile = (home: string, url: string): string => join(serverFolder(home, url), "token");
 
 export function findToken({ home, env }: { home: string; env: Environment }, url: string): string | undefined {
-  return env.CTXKIT_TOKEN?.trim() || decodeText(readIfPresent(tokenFile(home, url)) ?? Buffer.alloc(0)).trim() || undefined;
+  return (
+    env.CTXKIT_TOKEN?.trim() || decodeText(readIfPresent(tokenFile(home, url)) ?? Buffer.alloc(0)).trim() || undefined
+  );
 }
 
 export function saveToken(home: string, url: string, token: string): void {

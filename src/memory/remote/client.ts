@@ -2,7 +2,15 @@ import { codeOf } from "../../base/errors.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import type { SourceInput } from "../records.ts";
 import { workspaceKey } from "../scopes.ts";
-import type { At, BriefRequest, FlushRequest, ImportCounts, Place, PortableRecord, PrepareRequest } from "../service.ts";
+import type {
+  At,
+  BriefRequest,
+  FlushRequest,
+  ImportCounts,
+  Place,
+  PortableRecord,
+  PrepareRequest,
+} from "../service.ts";
 import { findToken, serverUrl } from "./address.ts";
 import { Outbox, stillWaiting } from "./outbox.ts";
 import { MAX_BODY_BYTES, type Operation, pathOf } from "./protocol.ts";
@@ -100,7 +108,8 @@ export class TeamClient {
   async #capture({ place, sources }: At & { sources: SourceInput[] }): Promise<unknown> {
     const now = new Date().toISOString();
     const capture = { place, sources: sources.map((source) => ({ ...source, time: source.time ?? now })) };
-    const send = (body: object): Promise<unknown> => this.#send("capture", body, this.#workspace.config.server.timeoutMs);
+    const send = (body: object): Promise<unknown> =>
+      this.#send("capture", body, this.#workspace.config.server.timeoutMs);
     const name = this.#outbox.add(capture);
     const deliveries = await this.#outbox.deliver(send, BACKLOG_BUDGET_MS);
     const delivery = name && deliveries.get(name);
@@ -113,7 +122,10 @@ export class TeamClient {
   async #flush(request: FlushRequest): Promise<unknown> {
     const isInHook = request.maxSources !== undefined;
     const timeoutMs = isInHook ? this.#workspace.config.server.timeoutMs : BULK_TIMEOUT_MS;
-    await this.#outbox.deliver((body) => this.#send("capture", body, timeoutMs), isInHook ? BACKLOG_BUDGET_MS : Infinity);
+    await this.#outbox.deliver(
+      (body) => this.#send("capture", body, timeoutMs),
+      isInHook ? BACKLOG_BUDGET_MS : Infinity,
+    );
     return this.#send("flush", request, timeoutMs);
   }
 

@@ -62,7 +62,13 @@ export class Outbox {
 export function stillWaiting(): CtxkitError {
   return new CtxkitError(
     "CAPTURE_WAITING",
-    tr("The prompt waits behind earlier ones for the team server.", "此提示词排在更早的提示词之后，等待发往团队服务器。"),
-    tr("Later hooks will send it, or `ctxkit memory flush` sends them all.", "之后的钩子会发送它，也可用 `ctxkit memory flush` 全部发送。"),
+    tr(
+      "The prompt waits behind earlier ones for the team server.",
+      "此提示词排在更早的提示词之后，等待发往团队服务器。",
+    ),
+    tr(
+      "Later hooks will send it, or `ctxkit memory flush` sends them all.",
+      "之后的钩子会发送它，也可用 `ctxkit memory flush` 全部发送。",
+    ),
   );
 }

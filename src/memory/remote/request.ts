@@ -5,10 +5,11 @@ import { asObject, asString, tryParseJson } from "../../base/json.ts";
 import { tr } from "../../base/language.ts";
 import { stripControlCodes } from "../../text/control-codes.ts";
 import { tokenMissing } from "./address.ts";
-import { fromWireCode } from "./protocol.ts";
+import { fromWireCode, type Identity, WHOAMI_PATH } from "./protocol.ts";
 
 /** A page of an export is the largest answer. */
 const MAX_ANSWER_BYTES = 400 * 1024 * 1024;
+const WHOAMI_TIMEOUT_MS = 10_000;
 
 export interface Connection {
   url: string;
@@ -38,7 +39,11 @@ async function send(url: string, options: RequestOptions, body: string): Promise
   });
 }
 
-async function exchange(url: string, options: RequestOptions, body: string): Promise<{ status: number; json: unknown }> {
+async function exchange(
+  url: string,
+  options: RequestOptions,
+  body: string,
+): Promise<{ status: number; json: unknown }> {
   const response = await send(url, options, body);
   const chunks: Buffer[] = [];
   let bytes = 0;
@@ -51,7 +56,12 @@ async function exchange(url: string, options: RequestOptions, body: string): Pro
 }
 
 /** Fails with the server's own error, or with `SERVER_UNREACHABLE`. A redirect is never followed. */
-export async function post({ url, token }: Connection, path: string, body: object, timeoutMs: number): Promise<unknown> {
+export async function post(
+  { url, token }: Connection,
+  path: string,
+  body: object,
+  timeoutMs: number,
+): Promise<unknown> {
   if (!token || !/^[!-~]+$/.test(token)) throw tokenMissing(url);
   const signal = AbortSignal.timeout(timeoutMs);
   const headers = { authorization: `Bearer ${token}`, "content-type": "application/json" };
@@ -63,7 +73,12 @@ export async function post({ url, token }: Connection, path: string, body: objec
   );
   if (status === 200 && json !== undefined) return json;
   const { code, message, details } = asObject(asObject(json).error);
-  if (typeof code !== "string") throw unreachable(url, tr(`HTTP ${status}, not from ctxkit`, `HTTP ${status}，并非来自 ctxkit`));
+  if (typeof code !== "string")
+    throw unreachable(url, tr(`HTTP ${status}, not from ctxkit`, `HTTP ${status}，并非来自 ctxkit`));
   const shown = (text: unknown): string => stripControlCodes(asString(text) ?? "");
   throw new CtxkitError(fromWireCode(code), shown(message), shown(asObject(details).next_step));
+}
+
+export async function whoami(connection: Connection): Promise<Identity> {
+  return (await post(connection, WHOAMI_PATH, {}, WHOAMI_TIMEOUT_MS)) as Identity;
 }

@@ -11,7 +11,10 @@ export async function openBackend(workspace: Workspace, url: string | undefined)
   if (!/^postgres(?:ql)?:\/\//.test(url)) {
     throw usageError(
       tr("The database must be a PostgreSQL URL.", "数据库必须是 PostgreSQL URL。"),
-      tr("Write postgres://USER@HOST/NAME, or leave it out for SQLite.", "请写成 postgres://USER@HOST/NAME；省略则使用 SQLite。"),
+      tr(
+        "Write postgres://USER@HOST/NAME, or leave it out for SQLite.",
+        "请写成 postgres://USER@HOST/NAME；省略则使用 SQLite。",
+      ),
     );
   }
   return (await import("./postgres.ts")).openPostgresBackend(url, endpointOf(workspace, "embedding") !== undefined);

@@ -22,7 +22,11 @@ const ids = z.array(z.string());
 
 const CONTRACTS: { [Name in Operation]: Contract<MemoryService[Name]> } = {
   resolveScope: { summary: "Find the scope of a place", request: at({}), response: shapes.resolvedScope },
-  listScopes: { summary: "List the scopes that the token opens", request: z.object({}), response: z.array(shapes.scopeSummary) },
+  listScopes: {
+    summary: "List the scopes that the token opens",
+    request: z.object({}),
+    response: z.array(shapes.scopeSummary),
+  },
   bindScope: {
     summary: "Bind a session, folder or repository to a scope",
     writes: true,
@@ -54,7 +58,12 @@ const CONTRACTS: { [Name in Operation]: Contract<MemoryService[Name]> } = {
   },
   prepare: {
     summary: "Choose what to inject for a prompt",
-    request: at({ query: z.string(), held: shapes.held.optional(), maxBytes: count.optional(), maxSourceBytes: count.optional() }),
+    request: at({
+      query: z.string(),
+      held: shapes.held.optional(),
+      maxBytes: count.optional(),
+      maxSourceBytes: count.optional(),
+    }),
     response: shapes.context,
   },
   brief: {
@@ -68,21 +77,38 @@ const CONTRACTS: { [Name in Operation]: Contract<MemoryService[Name]> } = {
     }),
     response: shapes.context,
   },
-  search: { summary: "Search memories and sources", request: at({ query: z.string(), maxBytes: count }), response: shapes.context },
+  search: {
+    summary: "Search memories and sources",
+    request: at({ query: z.string(), maxBytes: count }),
+    response: shapes.context,
+  },
   remember: {
     summary: "Save or correct a memory",
     writes: true,
     request: at({ text: z.string(), origin: z.enum(["user", "agent"]), replaces: id.optional() }),
-    response: z.object({ memory: shapes.memory, outcome: z.enum(["added", "known", "revised"]), similar: z.array(shapes.memory) }),
+    response: z.object({
+      memory: shapes.memory,
+      outcome: z.enum(["added", "known", "revised"]),
+      similar: z.array(shapes.memory),
+    }),
   },
-  retire: { summary: "Take a memory or source out of recall", writes: true, request: at({ id }), response: z.object({ id }) },
+  retire: {
+    summary: "Take a memory or source out of recall",
+    writes: true,
+    request: at({ id }),
+    response: z.object({ id }),
+  },
   forget: {
     summary: "Erase a memory, a source or a line of handoffs",
     writes: true,
     request: z.union([at({ id }), at({ handoffLine: label() })]),
     response: z.object({ memories: ids, sources: ids, handoffs: count }),
   },
-  listMemories: { summary: "List memories", request: at({ includeRetired: z.boolean().optional() }), response: z.array(shapes.memory) },
+  listMemories: {
+    summary: "List memories",
+    request: at({ includeRetired: z.boolean().optional() }),
+    response: z.array(shapes.memory),
+  },
   show: {
     summary: "Read a memory's versions and sources, or one source",
     request: at({ id }),
@@ -121,7 +147,12 @@ const CONTRACTS: { [Name in Operation]: Contract<MemoryService[Name]> } = {
     request: at({ line: z.string(), base: count.optional(), content: shapes.handoffContent }),
     response: shapes.handoff,
   },
-  commitHandoff: { summary: "Save a drafted handoff", writes: true, request: at({ draftId: label() }), response: shapes.handoff },
+  commitHandoff: {
+    summary: "Save a drafted handoff",
+    writes: true,
+    request: at({ draftId: label() }),
+    response: shapes.handoff,
+  },
   listHandoffs: {
     summary: "List the latest handoff of each line, or a line's versions",
     request: at({ line: label().optional(), version: count.optional() }),

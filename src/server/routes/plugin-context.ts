@@ -15,7 +15,11 @@ const hint = label().optional().catch(undefined);
 const prepare = defineRoute({
   path: "/v1/context/prepare",
   summary: "Choose what to inject for a prompt",
-  request: z.object({ scope_id: scopeId, query: z.string().min(1).max(16_384), max_bytes: z.int().min(512).max(32_768).default(8000) }),
+  request: z.object({
+    scope_id: scopeId,
+    query: z.string().min(1).max(16_384),
+    max_bytes: z.int().min(512).max(32_768).default(8000),
+  }),
   response: z.strictObject({
     schema: z.literal(CONTEXT_SCHEMA),
     status: z.enum(["ready", "empty"]),

@@ -17,7 +17,11 @@ const citation = z.object({ memory_ref: reference, entry_id: z.string(), entry_v
 
 /** PowerContext revises a scope's memory as a whole. Here each memory has versions of its own. */
 function citationOf({ id, version }: Memory): z.infer<typeof citation> {
-  return { memory_ref: { family: "memory", artifact_id: id, revision: version }, entry_id: id, entry_version_id: `${id}@${version}` };
+  return {
+    memory_ref: { family: "memory", artifact_id: id, revision: version },
+    entry_id: id,
+    entry_version_id: `${id}@${version}`,
+  };
 }
 
 function unsupported(what: string): CtxkitError {
@@ -49,7 +53,8 @@ const flush = defineRoute({
     const place = await placeToWrite(caller, scope_id);
     const previous = cursorOf(await caller.memory.status({ place }));
     const [failure] = (await caller.memory.flush({ place, models: "now" })).failures;
-    if (failure) throw new CtxkitError("INFERENCE_UNAVAILABLE", failure.message, tr("Try again later.", "请稍后重试。"));
+    if (failure)
+      throw new CtxkitError("INFERENCE_UNAVAILABLE", failure.message, tr("Try again later.", "请稍后重试。"));
     const after = await caller.memory.status({ place });
     const current = cursorOf(after);
     return {
@@ -124,7 +129,11 @@ const remember = defineRoute({
   }),
   async run({ scope_id, kind, text, expected_revision }, caller) {
     if (typeof expected_revision === "number") throw unsupported("expected_revision");
-    const { memory } = await caller.memory.remember({ place: await placeToWrite(caller, scope_id), text, origin: "agent" });
+    const { memory } = await caller.memory.remember({
+      place: await placeToWrite(caller, scope_id),
+      text,
+      origin: "agent",
+    });
     const cited = citationOf(memory);
     const entry = { citation: cited, version: memory.version, kind, text: memory.text, state: "active" as const };
     return { memory: cited.memory_ref, entry: { ...entry, source_refs: [], artifact_refs: [] } };

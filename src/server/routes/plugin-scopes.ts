@@ -14,7 +14,9 @@ const key = z.object({ integration: label(64).min(1), kind: label(64).min(1), ex
 type Key = z.infer<typeof key>;
 
 const digestOf = ({ integration, kind, external_id }: Key): string =>
-  createHash("sha256").update(JSON.stringify([integration, kind, external_id])).digest("hex");
+  createHash("sha256")
+    .update(JSON.stringify([integration, kind, external_id]))
+    .digest("hex");
 const filedAs = (given: Key): string => `plugin:${given.integration}:${given.kind}:${digestOf(given).slice(0, 32)}`;
 
 /** To a plugin, any id names a scope: it is made by the first write. */

@@ -25,7 +25,12 @@ export const held = z.object({ keys: z.array(label()).max(10_000), since: time.o
 
 export const scope = z.object({ id: z.string(), title: z.string(), createdAt: time });
 export const resolvedScope = scope.extend({ via: z.enum(["explicit", "session", "workspace", "default"]) });
-export const scopeSummary = scope.extend({ sources: count, memories: count, bindings: texts, sharesSources: z.boolean() });
+export const scopeSummary = scope.extend({
+  sources: count,
+  memories: count,
+  bindings: texts,
+  sharesSources: z.boolean(),
+});
 
 export const sourceInput = z.object({
   key: label().min(1),
@@ -102,7 +107,10 @@ export const handoffContent = z.object({
     .object({
       branch: label().optional(),
       // A teammate's machine hands this to Git, so it must not be able to pass for an option.
-      commit: z.string().regex(/^[0-9a-f]{4,64}$/).optional(),
+      commit: z
+        .string()
+        .regex(/^[0-9a-f]{4,64}$/)
+        .optional(),
       uncommitted: z.record(z.string(), label()),
     })
     .optional(),

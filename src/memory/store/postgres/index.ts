@@ -13,8 +13,14 @@ type Runner = <Arguments extends unknown[], Result>(
 
 /** The store that replicas share, on a database that has had `MEMORY_MIGRATIONS`. */
 export function postgresStore(database: Postgres, comparison: Comparison): MemoryStore {
-  const statement: Runner = (query) => (...args) => query(database.sql, ...args);
-  const transaction: Runner = (query) => (...args) => database.atomically((sql) => query(sql, ...args));
+  const statement: Runner =
+    (query) =>
+    (...args) =>
+      query(database.sql, ...args);
+  const transaction: Runner =
+    (query) =>
+    (...args) =>
+      database.atomically((sql) => query(sql, ...args));
 
   return {
     addScope: statement(addScope),

@@ -117,6 +117,11 @@ export async function erase(sql: Sql, scopeId: string, erasure: Erasure): Promis
   await sql(from("memory_versions", "id"), scopeId, memories);
   await sql(from("handoffs", "line"), scopeId, handoffLines);
   for (const { id, version } of versions) {
-    await sql("DELETE FROM ctxkit.memory_versions WHERE scope_id = $1 AND id = $2 AND version = $3", scopeId, id, version);
+    await sql(
+      "DELETE FROM ctxkit.memory_versions WHERE scope_id = $1 AND id = $2 AND version = $3",
+      scopeId,
+      id,
+      version,
+    );
   }
 }

@@ -8,7 +8,10 @@ const FILED_TERM = "left(given, 200)";
 /** Each comparison is exact, so only the newest vectors are compared: that keeps a prompt's wait bounded. */
 const COMPARISONS = {
   pgvector: { similarity: "-(embedding::vector <#> $4::real[]::vector)", mostCompared: 50_000 },
-  plain: { similarity: "(SELECT sum(a::float8 * b) FROM unnest(embedding, $4::real[]) AS pair (a, b))", mostCompared: 5000 },
+  plain: {
+    similarity: "(SELECT sum(a::float8 * b) FROM unnest(embedding, $4::real[]) AS pair (a, b))",
+    mostCompared: 5000,
+  },
 };
 
 export type Comparison = keyof typeof COMPARISONS;

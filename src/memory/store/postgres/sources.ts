@@ -7,7 +7,19 @@ import { index } from "./search.ts";
 
 type Placed = Omit<NewSource, "terms"> & { position: number; terms: string };
 
-const COLUMNS = ["position", "key", "session", "time", "author", "speaker", "host", "branch", "outdated", "terms", "text"] as const;
+const COLUMNS = [
+  "position",
+  "key",
+  "session",
+  "time",
+  "author",
+  "speaker",
+  "host",
+  "branch",
+  "outdated",
+  "terms",
+  "text",
+] as const;
 
 async function insertSources(sql: Sql, scopeId: string, sources: Placed[]): Promise<void> {
   await sql(
