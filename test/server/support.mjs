@@ -21,6 +21,7 @@ export function newOperator({ database, config } = {}) {
       if (typeof url !== "string") throw new Error(`The server did not start: ${log}`);
 
       async function send(token, path, body = {}, method = "POST") {
+        const text = typeof body === "string" ? body : JSON.stringify(body);
         const response = await fetch(url + path, {
           method,
           headers: {
@@ -28,7 +29,7 @@ export function newOperator({ database, config } = {}) {
             accept: "application/json, text/event-stream",
             ...(token && { authorization: `Bearer ${token}` }),
           },
-          body: method === "GET" ? undefined : typeof body === "string" ? body : JSON.stringify(body),
+          body: method === "GET" ? undefined : text,
         });
         return { status: response.status, headers: response.headers, body: await response.json() };
       }

@@ -1,0 +1,117 @@
+import { execFileSync } from "node:child_process";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { beforeAll, expect, test } from "vitest";
+import { repositoryName } from "../../src/memory/remote/repository.ts";
+import { serveLocally } from "../support/local-server.ts";
+import { newUser } from "../support/user.mjs";
+import { newOperator, stop } from "./support.mjs";
+
+const operator = newOperator();
+let server;
+let ann;
+let bo;
+
+const say = (user, session_id, prompt) => user.hook("UserPromptSubmit", { session_id, prompt }).additionalContext ?? "";
+const setOrigin = (user, url) =>
+  execFileSync("git", ["config", "remote.origin.url", url], { cwd: user.project, env: user.env });
+const found = (user, words) => user.out(["memory", "recall", "--budget", "8000", words]);
+
+function teammate(name, origin) {
+  const user = newUser({ config: { server: { timeoutMs: 7000 } } });
+  user.token = operator.tokens("create", name);
+  setOrigin(user, origin);
+  user.out(["setup", "claude-code", "--yes", "--server-url", server.url], { env: { CTXKIT_TOKEN: user.token } });
+  return user;
+}
+
+beforeAll(async () => {
+  server = await operator.serve();
+  ann = teammate("ann", "git@git.example.com:Acme/shop.git");
+  bo = teammate("bo", "https://bo:hunter2@git.example.com/acme/shop");
+});
+
+test("teammates' clones share memories, and raw prompts only once the scope says so", () => {
+  say(ann, "a", "这个项目做一点提交一次。");
+  say(ann, "a", "Why does the quokka exporter crash?");
+  ann.hook("Stop", { session_id: "a" });
+  expect(say(bo, "b", "这个项目多久提交一次？")).toContain("做一点提交一次");
+  expect(bo.json(["memory", "list"])).toMatchObject([{ author: "ann" }]);
+  expect(found(bo, "quokka")).not.toContain("exporter");
+  ann.out(["scope", "prompts", "shared"]);
+  expect(found(bo, "quokka")).toContain("exporter");
+  expect(bo.json(["scope", "list"])).toMatchObject([{ bindings: ["repository:git.example.com/acme/shop"] }]);
+});
+
+test("the same folder on two machines is two scopes", async () => {
+  const place = { workspace: { keys: ["workspace:/home/dev/app"], title: "app" } };
+  const [first, second] = await Promise.all(
+    [ann, bo].map(({ token }) => server.send(token, "/api/v1/resolveScope", { place })),
+  );
+  expect(first.body.id).not.toBe(second.body.id);
+});
+
+test("the token is in no settings file", () => {
+  const files = [".ctxkit/config.json", ".claude/settings.json", ".claude.json"].map((file) =>
+    readFileSync(join(ann.home, file), "utf8"),
+  );
+  expect([ann.out(["config", "show", "--json"]), ...files].join()).not.toContain(ann.token);
+});
+
+test("while the server is down hooks fail open, and their prompts arrive once, in order", async () => {
+  await stop(server);
+  expect([say(ann, "c", "wombat one"), say(ann, "c", "wombat two")]).toEqual(["", ""]);
+  expect(ann.run(["memory", "list"])).toMatchObject({ status: 1, stderr: expect.stringContaining("did not answer") });
+  server = await operator.serve(new URL(server.url).port);
+  say(ann, "c", "wombat three");
+  ann.out(["memory", "flush"]);
+  expect(ann.out(["memory", "export"]).match(/wombat \w+/g)).toEqual(["wombat one", "wombat two", "wombat three"]);
+});
+
+test("a server that never answers costs a hook its timeout, and the prompt is kept", async () => {
+  const silent = await serveLocally(() => undefined);
+  const user = newUser({ config: { server: { url: silent.url, timeoutMs: 200 } } });
+  const options = { env: { CTXKIT_TOKEN: "any" } };
+  const input = JSON.stringify(user.hookEvent("UserPromptSubmit", { prompt: "hello there" }));
+  expect(user.run(["hook", "claude-code"], { input, ...options })).toMatchObject({ status: 0, stdout: "" });
+  await silent.stop();
+  expect(user.run(["doctor"], options).stdout).toContain("prompts that wait to be sent: 1");
+});
+
+test("export and import move a scope either way", () => {
+  const exported = ann.out(["memory", "export"]);
+  expect(ann.json(["memory", "import", "--local", "-"], { input: exported })).toMatchObject({ memories: 1 });
+  const local = ann.out(["memory", "export", "--local"]);
+  expect(ann.json(["memory", "import", "-", "--scope", "default"], { input: local })).toMatchObject({
+    memories: 1,
+    skipped: 0,
+  });
+});
+
+test("setup refuses plain HTTP off loopback and a wrong token, and a project cannot name a server", () => {
+  const user = newUser();
+  const setup = (...flags) => user.run(["setup", "claude-code", "--yes", ...flags], { env: { CTXKIT_TOKEN: "wrong" } });
+  // A dry run sends nothing.
+  const plain = ["--dry-run", "--server-url", "http://memory.invalid"];
+  expect(setup(...plain)).toMatchObject({ status: 2, stderr: expect.stringContaining("--allow-insecure-http") });
+  expect(setup(...plain, "--allow-insecure-http").status).toBe(0);
+  expect(setup("--server-url", server.url)).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining("unknown or revoked"),
+  });
+  user.write(".ctxkit/config.json", { server: { url: server.url } });
+  expect(user.json(["config", "show"]).server.url).toBe("");
+});
+
+test.each([
+  ["ssh://git@Git.Example.com:2222/acme/shop.git/", "git.example.com/acme/shop"],
+  ["https://bo:p@ss@git.example.com:8443/acme/shop.git?key=1", "git.example.com/acme/shop"],
+  ["git.example.com:/acme/shop", "git.example.com/acme/shop"],
+  ["C:\\work\\shop", undefined],
+  ["file:///srv/shop.git", undefined],
+  ["../shop", undefined],
+])("the origin %s names the repository %s", (url, name) => {
+  const user = newUser();
+  setOrigin(user, url);
+  expect(repositoryName({ root: user.project })).toBe(name);
+});
