@@ -7,7 +7,7 @@ export const label = (most = 256): z.ZodString =>
   z
     .string()
     .max(most)
-    .regex(/^[^\p{Cc}\p{Cs}]*$/u, "expected no control characters");
+    .refine((text) => !/[\p{Cc}\p{Cs}]/u.test(text), "expected no control characters");
 
 export const count = z.int32().min(0);
 const time = z.iso.datetime({ offset: true });
