@@ -1,5 +1,5 @@
 // How fast logs are compressed, and whether the cost stays linear. Both include storing the original.
-import { cleanUp, newUser } from "../test/support/user.mjs";
+import { newUser } from "../test/support/user.mjs";
 import { median, milliseconds, report } from "./support.mjs";
 
 const MB = 1_000_000;
@@ -42,14 +42,19 @@ async function timeOf(log) {
   return median(times);
 }
 
-const startMs = await timeOf(makeLog(10_000));
-const smallMs = (await timeOf(makeLog(5 * MB))) - startMs;
-const largeMs = (await timeOf(makeLog(50 * MB))) - startMs;
-report("Compressing and storing a 5 MB log, start-up aside", `${(5000 / smallMs).toFixed(0)} MB/s`, "20 MB/s or more");
-report(
-  "Compressing and storing a 50 MB log, start-up aside",
-  `${(50_000 / largeMs).toFixed(0)} MB/s`,
-  "20 MB/s or more",
-);
-report("Ten times the log", `${(largeMs / smallMs).toFixed(1)}x the time`, "11x at most");
-await cleanUp();
+export async function run() {
+  const startMs = await timeOf(makeLog(10_000));
+  const smallMs = (await timeOf(makeLog(5 * MB))) - startMs;
+  const largeMs = (await timeOf(makeLog(50 * MB))) - startMs;
+  report(
+    "Compressing and storing a 5 MB log, start-up aside",
+    `${(5000 / smallMs).toFixed(0)} MB/s`,
+    "20 MB/s or more",
+  );
+  report(
+    "Compressing and storing a 50 MB log, start-up aside",
+    `${(50_000 / largeMs).toFixed(0)} MB/s`,
+    "20 MB/s or more",
+  );
+  report("Ten times the log", `${(largeMs / smallMs).toFixed(1)}x the time`, "11x at most");
+}

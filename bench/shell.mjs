@@ -1,6 +1,6 @@
 // What the shell hooks add to each command, against a bare start of Node.
 import { testRun } from "../test/originals/samples.mjs";
-import { cleanUp, newUser } from "../test/support/user.mjs";
+import { newUser } from "../test/support/user.mjs";
 import { bareNode, ratio, report } from "./support.mjs";
 
 const ROUNDS = 21;
@@ -24,9 +24,9 @@ const after = (stdout) => (round) =>
   });
 const isReplaced = (reply) => reply.updatedToolOutput;
 
-await measure("Before a quiet command", "1.5×", before("git status"), (reply) => !reply.updatedInput);
-await measure("Before a command that is rewritten", "", before("pytest -v"), (reply) => reply.updatedInput);
-await measure("After short output", "1.5×", after(testRun({ passes: 10 })), (reply) => !isReplaced(reply));
-await measure("After 100 KB of output", "3×", after(testRun({ passes: 1450 })), isReplaced);
-
-await cleanUp();
+export async function run() {
+  await measure("Before a quiet command", "1.5×", before("git status"), (reply) => !reply.updatedInput);
+  await measure("Before a command that is rewritten", "", before("pytest -v"), (reply) => reply.updatedInput);
+  await measure("After short output", "1.5×", after(testRun({ passes: 10 })), (reply) => !isReplaced(reply));
+  await measure("After 100 KB of output", "3×", after(testRun({ passes: 1450 })), isReplaced);
+}

@@ -46,9 +46,13 @@ function adopt(workspace: Workspace, folder: string, name: string): void {
   recordSaving(workspace, { tool: asString(about.tool) ?? "shell", wouldShowBytes, shownBytes, ref, sessionId });
 }
 
-/** Moves the project's spooled originals to the store. */
+/** Moves the project's spooled originals to the store. It never throws. */
 export function emptySpool(workspace: Workspace): void {
   const folder = findSpool(workspace);
   if (!folder) return;
-  for (const name of readdirSync(folder)) if (FILE_NAME.test(name)) adopt(workspace, folder, name);
+  try {
+    for (const name of readdirSync(folder)) if (FILE_NAME.test(name)) adopt(workspace, folder, name);
+  } catch {
+    // The store is busy, or this process is inside the sandbox too. The files stay for the next attempt.
+  }
 }

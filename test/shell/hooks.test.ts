@@ -204,6 +204,13 @@ describe.runIf(process.platform !== "win32" && needsProgram("bash"))("a rewritte
       expect(retrieve()).toMatchObject({ stderr: "", stdout: FAILING });
     });
 
+    test("can be fetched before any hook has collected it", async () => {
+      const { user, workspace, before, bash } = newSession("codex");
+      workspace.store("content.db");
+      const { stdout } = bash((await before("npm test fail")).rewrite, sandbox(user.project, findSpool(workspace)));
+      expect(user.out(["retrieve", refIn(stdout)])).toBe(FAILING);
+    });
+
     test("prints everything if that is read-only too", async () => {
       const { user, before, bash } = newSession("codex");
       expect(bash((await before("npm test fail")).rewrite, sandbox(user.project))).toMatchObject({

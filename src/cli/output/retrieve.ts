@@ -4,6 +4,7 @@ import { hostWouldShow } from "../../hosts/shown-output.ts";
 import { openOriginal } from "../../originals/read.ts";
 import { recordRetrieval } from "../../originals/savings.ts";
 import { type Selection, select } from "../../originals/select/index.ts";
+import { emptySpool } from "../../originals/spool.ts";
 import { warn } from "../command.ts";
 import { inWorkspaceWithDb } from "./own-store.ts";
 import { writeOut } from "./write-out.ts";
@@ -23,6 +24,7 @@ function* inLargerPieces(pieces: Iterable<string>): Generator<string> {
 
 export function retrieveCommand(ref: string, { db, ...selection }: Selection & { db?: string }): Promise<void> {
   return inWorkspaceWithDb(db, async (workspace) => {
+    emptySpool(workspace);
     const original = openOriginal(workspace, ref);
     const isWhole = !Object.values(selection).some(Boolean);
     let bytes = 0;
