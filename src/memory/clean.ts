@@ -1,7 +1,7 @@
 import { stripControlCodes } from "../text/control-codes.ts";
 import { maskSecrets } from "../text/secrets.ts";
 
-const PRIVATE_TAG = /<(\/?)(private)(?: [^<>]{0,200})?>/gi;
+const PRIVATE_TAG = /<(\/?)(private)(?:\s[^<>]{0,200})?>/gi;
 /** Our own frames, and what hosts add to a prompt or send as one. */
 const INJECTED_TAG = /<(\/?)(ctxkit-[a-z-]+|system-reminder|task-notification)(?: [^<>]{0,200})?>/gi;
 

@@ -7,6 +7,7 @@ import { folderId, foldersUpFrom, realFolder } from "../workspace/project.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { LOCAL_AUTHOR } from "./context.ts";
 import { createMemoryService } from "./local-service.ts";
+import type { TeamClient } from "./remote/client.ts";
 import { workspaceKey } from "./scopes.ts";
 import type { MemoryService, Place } from "./service.ts";
 import { sqliteStore } from "./store/sqlite/index.ts";
@@ -23,10 +24,14 @@ export function isMemoryInUse(workspace: Workspace): boolean {
 
 /** Each method is a request of the same name. The client is a chunk of its own, so a hook with no server never loads it. */
 function openRemoteMemory(workspace: Workspace): MemoryService {
-  const client = import("./remote/client.ts").then(({ TeamClient }) => new TeamClient(workspace));
+  let client: Promise<TeamClient> | undefined;
+  const connect = (): Promise<TeamClient> => {
+    client ??= import("./remote/client.ts").then((remote) => new remote.TeamClient(workspace));
+    return client;
+  };
   return new Proxy({} as MemoryService, {
     get: (_, operation: keyof MemoryService | "then") =>
-      operation === "then" ? undefined : async (request = {}) => (await client).call(operation, request),
+      operation === "then" ? undefined : async (request = {}) => (await connect()).call(operation, request),
   });
 }
 

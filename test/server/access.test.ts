@@ -158,6 +158,10 @@ describe("every route", () => {
   });
 });
 
+test("the server listens on loopback unless told otherwise", () => {
+  expect(new URL(server.url).hostname).toBe("127.0.0.1");
+});
+
 test("a citation does not lead out of a token's scope", async () => {
   await server.send(tokens.guest, "/v1/memory/flush", { scope_id: "elsewhere" });
   const { status } = await server.send(tokens.guest, "/api/v1/show", {

@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { beforeAll, expect, test } from "vitest";
 import { repositoryName } from "../../src/memory/remote/repository.ts";
 import { serveLocally } from "../support/local-server.ts";
+import { connectMcp } from "../support/mcp.mjs";
 import { newUser } from "../support/user.mjs";
 import { newOperator, stop } from "./support.mjs";
 
@@ -41,6 +42,17 @@ test("teammates' clones share memories, and raw prompts only once the scope says
   ann.out(["scope", "prompts", "shared"]);
   expect(found(bo, "quokka")).toContain("exporter");
   expect(bo.json(["scope", "list"])).toMatchObject([{ bindings: ["repository:git.example.com/acme/shop"] }]);
+});
+
+test("a teammate continues a handoff, and their own budget holds at a session's start", async () => {
+  const [annsTools, bosTools] = await Promise.all([connectMcp(ann), connectMcp(bo)]);
+  const { text } = await annsTools.call("handoff_current_work", { objective: "Move billing to Falcon" });
+  await annsTools.call("commit_handoff", { draft_id: /draft_id "(\w+)"/.exec(text)[1] });
+  expect((await bosTools.call("continue_handoff")).text).toContain("Move billing to Falcon");
+  const start = (session_id) => bo.hook("SessionStart", { session_id, source: "startup" }).additionalContext ?? "";
+  expect(start("d")).toContain("Falcon");
+  bo.write(".ctxkit/config.json", { memory: { startBytes: 0 } });
+  expect(start("e")).not.toContain("Falcon");
 });
 
 test("the same folder on two machines is two scopes", async () => {

@@ -66,7 +66,7 @@ export async function briefSession(context: MemoryContext, request: At & BriefRe
   const scope = await resolveScope(context, request.place);
   const { preceding = "" } = request;
   const roomBytes = MAX_CONTEXT_BYTES - (preceding ? Buffer.byteLength(`${preceding}\n\n`) : 0);
-  const frame = new Frame(Math.min(context.settings.startBytes, roomBytes));
+  const frame = new Frame(Math.min(context.settings.startBytes, request.maxBytes ?? Infinity, roomBytes));
   if (request.afterCompaction && session && !preceding) await addGoal(context, frame, scope.id, session);
   await addHandoffs(context, frame, scope.id, request);
 
