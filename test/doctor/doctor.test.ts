@@ -2,9 +2,11 @@ import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "no
 import { join } from "node:path";
 import { encode } from "gpt-tokenizer/encoding/o200k_base";
 import { describe, expect, test } from "vitest";
+import { noteHookRun } from "../../src/moments/last-run.ts";
 import { connect } from "../../src/store/driver.ts";
 import { connectMcp, refIn } from "../support/mcp.mjs";
 import { newUser } from "../support/user.mjs";
+import { workspaceOf } from "../support/workspace.ts";
 
 const PAGE_BYTES = 4096;
 
@@ -49,6 +51,15 @@ describe("doctor", () => {
     const user = newUser();
     user.write(path, text);
     expect(doctor(user)).toMatchObject({ status: 1, failures: [{ check, message: expect.stringMatching(cause) }] });
+  });
+
+  test("shows the last failure of dsh's plugin, which has no hook commands", () => {
+    const user = newUser();
+    user.out(["setup", "dsh", "--yes"]);
+    noteHookRun(workspaceOf(user).marks, "dsh", "The store is locked.");
+    expect(doctor(user, "dsh").findings).toContainEqual(
+      expect.objectContaining({ check: "last hook", status: "warn", message: expect.stringContaining("is locked") }),
+    );
   });
 
   test("--repair leaves a store of a newer format alone", () => {

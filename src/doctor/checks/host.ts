@@ -61,7 +61,8 @@ export async function checkHost(target: Target, workspace: Workspace, isNamed: b
   }
   const findings = [checkRegistration(target, registrations, workspace)];
   for (const registration of registrations) findings.push(...(await checkCommands(target.id, registration, workspace)));
-  if (registrations.some(({ hooks }) => hooks.length > 0)) findings.push(checkLastRun(target, workspace));
+  const hearsMoments = registrations.some(({ hooks, modules = [] }) => hooks.length + modules.length > 0);
+  if (hearsMoments) findings.push(checkLastRun(target, workspace));
   if (workspace.config.features.compress) findings.push(...checkCoverage(target, workspace));
   return findings;
 }
