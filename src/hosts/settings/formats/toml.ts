@@ -1,4 +1,4 @@
-import { parse as parseToml, TomlError } from "smol-toml";
+import { parse as parseToml, stringify, TomlError } from "smol-toml";
 import { CtxkitError } from "../../../base/errors.ts";
 import { isObject, type JsonObject } from "../../../base/json.ts";
 import { tr } from "../../../base/language.ts";
@@ -29,10 +29,30 @@ function renderKeys(path: KeyPath): string {
   return path.map((key) => (/^[\w-]+$/.test(String(key)) ? key : JSON.stringify(key))).join(".");
 }
 
-/** JSON's strings, numbers and booleans are TOML's too. */
+/** A number that the user wrote as a float, which must stay one, though it may be whole. */
+class Float {
+  readonly value: number;
+
+  constructor(value: number) {
+    this.value = value;
+  }
+}
+
+/** Marks the floats of a value that was read with its integers as bigints. */
+function withFloats(value: unknown): unknown {
+  if (typeof value === "number") return new Float(value);
+  if (Array.isArray(value)) return value.map(withFloats);
+  if (!isObject(value) || value instanceof Date) return value;
+  return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, withFloats(item)]));
+}
+
+const renderScalar = (value: unknown, numbersAsFloat = false): string =>
+  stringify({ key: value }, { numbersAsFloat }).slice("key = ".length).trimEnd();
+
 function render(value: unknown): string {
   if (Array.isArray(value)) return `[${value.map(render).join(", ")}]`;
-  if (!isObject(value)) return JSON.stringify(value);
+  if (value instanceof Float) return renderScalar(value.value, true);
+  if (!isObject(value) || value instanceof Date) return renderScalar(value);
   return `{ ${Object.entries(value)
     .map(([key, item]) => renderPair([key], item))
     .join(", ")} }`;
@@ -54,7 +74,8 @@ function appendTable(text: string, path: KeyPath, table: JsonObject): string {
 
 /** Edits a value that lies in, or is, the value of `pair`. */
 function rewriteValue(text: string, pair: Statement, path: KeyPath, value: unknown): string {
-  const whole = withValue(valueAt(read(text), pair.path), path.slice(pair.path.length), value);
+  const before = withFloats(valueAt(parseToml(text, { integersAsBigInt: true }), pair.path));
+  const whole = withValue(before, path.slice(pair.path.length), value);
   return splice(text, pair.valueStart, pair.valueEnd, render(whole));
 }
 
