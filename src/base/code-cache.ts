@@ -12,9 +12,24 @@ function cacheNameOf(chunk: string): string {
   return [basename(chunk), size, ctimeMs, process.version, process.arch].join("-");
 }
 
+const SEAL_BYTES = 4;
+const SEAL_STRIDE_BYTES = 64;
+
+/**
+ * V8 trusts cached code, and aborts the process on the holes that a power cut leaves in a file. A hole is whole
+ * sectors, so a sample of the bytes finds it, at a fraction of a checksum's cost.
+ */
+function sealOf(code: Buffer): Buffer {
+  let sum = code.length;
+  for (let at = 0; at < code.length; at += SEAL_STRIDE_BYTES) sum = (sum * 31 + (code[at] ?? 0)) | 0;
+  return Buffer.from(Int32Array.of(sum).buffer);
+}
+
 function readCached(file: string): Buffer | undefined {
   try {
-    return readFileSync(file);
+    const sealed = readFileSync(file);
+    const code = sealed.subarray(0, -SEAL_BYTES);
+    return sealOf(code).equals(sealed.subarray(-SEAL_BYTES)) ? code : undefined;
   } catch {
     return undefined; // Missing or unreadable: the chunk is compiled as usual.
   }
@@ -23,7 +38,8 @@ function readCached(file: string): Buffer | undefined {
 function save(file: string, script: Script): void {
   try {
     mkdirSync(dirname(file), { recursive: true });
-    writeFileSync(`${file}.${process.pid}`, script.createCachedData());
+    const code = script.createCachedData();
+    writeFileSync(`${file}.${process.pid}`, Buffer.concat([code, sealOf(code)]));
     renameSync(`${file}.${process.pid}`, file);
   } catch {
     // A full or read-only folder costs only speed.

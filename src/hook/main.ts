@@ -5,19 +5,21 @@ import { hostById } from "../hosts/list.ts";
 import { pluginOptions } from "../hosts/settings/plugin-options.ts";
 import { react } from "../moments/react.ts";
 import { decodeText } from "../text/decode.ts";
+import { uptimeMs } from "../workspace/clock.ts";
 import { Workspace } from "../workspace/workspace.ts";
 import { readInput, writeOutput } from "./stdio.ts";
 
 /** Below the 10 s that `setup` gives the host as the hook's timeout. */
 const DEADLINE_MS = 8000;
-const LOCK_WAIT_MS = 2500;
+/** Several handlers may each meet a lock, and must still leave time to answer. */
+const LOCK_WAITS = { lockWaitMs: 2500, lockBudgetMs: 6000 };
 
 async function answer(hostId: string, event: JsonObject): Promise<JsonObject | undefined> {
   const dialect = await hostById(hostId).hooks?.();
   const moment = dialect?.read(event);
   if (!dialect || !moment) return undefined;
   const pluginConfig = await pluginOptions(process.env);
-  const workspace = new Workspace({ env: process.env, cwd: moment.cwd, pluginConfig, lockWaitMs: LOCK_WAIT_MS });
+  const workspace = new Workspace({ env: process.env, cwd: moment.cwd, pluginConfig, ...LOCK_WAITS });
   try {
     return dialect.write(await react(moment, workspace), event);
   } finally {
@@ -27,7 +29,7 @@ async function answer(hostId: string, event: JsonObject): Promise<JsonObject | u
 
 /** One run of a host's hook. Whatever happens, it exits 0, because another code could block the host. */
 export async function runHook(hostId: string): Promise<void> {
-  const deadline = Date.now() + DEADLINE_MS;
+  const deadline = uptimeMs() + DEADLINE_MS;
   const leave = (): never => process.exit(0);
   process.on("uncaughtException", leave);
   setTimeout(leave, DEADLINE_MS);

@@ -1,8 +1,12 @@
+import { existsSync, statfsSync } from "node:fs";
+import { dirname } from "node:path";
 import { CtxkitError, codeOf, messageOf } from "../base/errors.ts";
 import { asNumber, asObject } from "../base/json.ts";
 import { tr } from "../base/language.ts";
 
 type Failure = "STORE_BUSY" | "STORE_UNWRITABLE" | "STORE_DAMAGED" | "STORE_FULL";
+
+const LOG_INDEX_BYTES = 32 * 1024;
 
 /** SQLite's primary result codes, and Node's codes for the same troubles with the folder. */
 const FAILURES: Record<number | string, Failure> = {
@@ -50,15 +54,28 @@ export function isSqliteError(error: unknown): boolean {
 
 export function storeFailureOf(error: unknown): Failure | undefined {
   if (!isSqliteError(error)) return FAILURES[codeOf(error) ?? ""];
+  // A damaged header gets the code of a mistake in the SQL.
+  if (messageOf(error).includes("unsupported file format")) return "STORE_DAMAGED";
   const resultCode =
     asNumber(asObject(error).errcode) ?? RESULT_CODES_BY_MESSAGE.find(([words]) => words.test(messageOf(error)))?.[1];
   return FAILURES[(resultCode ?? 0) & 0xff]; // The low byte of an extended code is the primary one.
 }
 
+/** When it is the log's index that finds no room, SQLite reports only an I/O error. */
+function isDiskFull(file: string): boolean {
+  try {
+    const { bavail, bsize, blocks } = statfsSync(existsSync(file) ? file : dirname(file));
+    return blocks > 0 && bavail * bsize < LOG_INDEX_BYTES;
+  } catch {
+    return false; // The folder does not exist, which is the failure to report.
+  }
+}
+
 /** Gives a storage failure its file, code and next step. Any other error is returned as it is. */
 export function explainStoreError(error: unknown, file: string): unknown {
-  const failure = storeFailureOf(error);
-  if (!failure) return error;
+  const reported = storeFailureOf(error);
+  if (!reported) return error;
+  const failure = reported === "STORE_UNWRITABLE" && isDiskFull(file) ? "STORE_FULL" : reported;
   const message = tr(`${file} cannot be used: ${messageOf(error)}.`, `无法使用 ${file}：${messageOf(error)}。`);
   return new CtxkitError(failure, message, tr(...NEXT_STEPS[failure]), { cause: error });
 }

@@ -6,6 +6,7 @@ import type { Database } from "../store/driver.ts";
 import { Marks } from "../store/marks.ts";
 import { closeStore, openStore } from "../store/open.ts";
 import { STORES, type StoreName } from "../store/stores.ts";
+import { uptimeMs } from "./clock.ts";
 import { findProject, type Project } from "./project.ts";
 
 export interface WorkspaceOptions {
@@ -15,6 +16,8 @@ export interface WorkspaceOptions {
   pluginConfig?: ConfigLayer;
   /** How long a statement waits for another process's lock. */
   lockWaitMs?: number;
+  /** The time from now after which none waits at all. A wait blocks the thread, so no timer could end it. */
+  lockBudgetMs?: number;
 }
 
 const DEFAULT_LOCK_WAIT_MS = 10_000;
@@ -32,9 +35,10 @@ export class Workspace {
   readonly storageFolder: string;
   readonly marks: Marks;
   readonly #lockWaitMs: number;
+  readonly #lockDeadline: number;
   readonly #open = new Map<StoreName, Database>();
 
-  constructor({ env, cwd, pluginConfig, lockWaitMs = DEFAULT_LOCK_WAIT_MS }: WorkspaceOptions) {
+  constructor({ env, cwd, pluginConfig, lockWaitMs, lockBudgetMs = Infinity }: WorkspaceOptions) {
     this.env = env;
     this.cwd = cwd;
     this.project = findProject(cwd);
@@ -42,7 +46,8 @@ export class Workspace {
     this.home = ctxkitHome(env);
     this.storageFolder = resolveUserPath(this.config.storageDir, this.home, env);
     this.marks = new Marks(join(this.home, "marks"));
-    this.#lockWaitMs = lockWaitMs;
+    this.#lockWaitMs = lockWaitMs ?? DEFAULT_LOCK_WAIT_MS;
+    this.#lockDeadline = uptimeMs() + lockBudgetMs;
   }
 
   storeFile(name: StoreName): string {
@@ -50,7 +55,9 @@ export class Workspace {
   }
 
   store(name: StoreName): Database {
-    const db = this.#open.get(name) ?? openStore(this.storeFile(name), STORES[name], this.#lockWaitMs);
+    const waitMs = Math.max(0, Math.min(this.#lockWaitMs, Math.floor(this.#lockDeadline - uptimeMs())));
+    const db = this.#open.get(name) ?? openStore(this.storeFile(name), STORES[name], waitMs);
+    if (waitMs < this.#lockWaitMs) db.exec(`PRAGMA busy_timeout = ${waitMs}`);
     this.#open.set(name, db);
     return db;
   }
