@@ -99,6 +99,18 @@ export async function bindScope(
       tr("Use up to 64 letters, digits, dots and dashes.", "请使用不超过 64 个字母、数字、汉字、点或连字符。"),
     );
   }
+  if (context.machinesDiffer && isPersonal(scopeId) && !isPrivateKey(key)) {
+    throw usageError(
+      tr(
+        "Your teammates share this binding, and cannot open your personal scope.",
+        "此绑定由团队共用，而队友无法访问你的个人范围。",
+      ),
+      tr(
+        "Bind one session with --session, or set CTXKIT_SCOPE.",
+        "请用 --session 只绑定一个会话，或设置 CTXKIT_SCOPE。",
+      ),
+    );
+  }
   if (create && scopeId !== PERSONAL_SCOPE) await ensureScope(context, scopeId);
   const { id, title, createdAt } = await namedScope(context, scopeId);
   await context.store.bind(filedKey(context, key), id);

@@ -16,7 +16,11 @@ export function requireWriter({ readOnly }: Identity): void {
   if (readOnly) throw forbidden(tr("This token may only read.", "此令牌只能读取。"));
 }
 
-/** For what decides where other people's prompts go, or who sees them. */
+export function requireAdmin({ admin }: Identity): void {
+  if (!admin) throw forbidden(tr("This needs a token made with --admin.", "此操作需要以 --admin 创建的令牌。"));
+}
+
+/** For what decides where other people's prompts go. */
 export function requireAllScopes({ scopes }: Identity): void {
   if (scopes) throw forbidden(tr("This needs a token that is not limited to scopes.", "此操作需要不限范围的令牌。"));
 }
@@ -68,12 +72,13 @@ export function guardStore(store: MemoryStore, identity: Identity): MemoryStore 
     async commit(change) {
       requireWriter(identity);
       const { memories, outdated, cursor } = change;
-      for (const { scopeId } of [...memories, ...outdated, ...(cursor ? [cursor] : [])]) admit(scopeId);
-      return store.commit(change);
+      for (const { scopeId } of [...memories, ...(cursor ? [cursor] : [])]) admit(scopeId);
+      return store.commit({ ...change, outdated: outdated.filter(({ scopeId }) => opens(scopeId)) });
     },
 
     readScope: reading(store.readScope),
-    readSources: reading(store.readSources),
+    // A personal memory may cite any scope. Its owner must still be able to read and retire it, without those sources.
+    readSources: async (scopeId, filter) => (opens(scopeId) ? store.readSources(scopeId, filter) : []),
     readMemories: reading(store.readMemories),
     readHistory: reading(store.readHistory),
     postings: reading(store.postings),

@@ -1,9 +1,10 @@
+import { tr } from "../base/language.ts";
 import type { MemoryContext } from "../memory/context.ts";
 import { createMemoryService } from "../memory/local-service.ts";
 import type { Identity } from "../memory/remote/protocol.ts";
 import { isPrivateKey } from "../memory/scopes.ts";
-import type { MemoryService, Place } from "../memory/service.ts";
-import { guardStore, requireAllScopes, requireWriter } from "./access.ts";
+import type { MemoryService, Place, PreparedContext } from "../memory/service.ts";
+import { guardStore, requireAdmin, requireAllScopes, requireWriter } from "./access.ts";
 import type { Upkeep } from "./upkeep.ts";
 
 /** What all callers share: the store, the settings and the models. */
@@ -14,6 +15,28 @@ export interface Caller {
   identity: Identity;
   context: MemoryContext;
   memory: MemoryService;
+}
+
+/** A model's error names its host and quotes its answer, which may quote someone else's prompt. */
+function withoutModelErrors(memory: MemoryService): MemoryService {
+  const message = tr(
+    "The server's model failed. An admin's token is told why.",
+    "服务器的模型出错，原因仅管理员令牌可见。",
+  );
+  const discreet = (found: PreparedContext): PreparedContext => ({ ...found, degraded: found.degraded && message });
+  return {
+    ...memory,
+    prepare: (request) => memory.prepare(request).then(discreet),
+    search: (request) => memory.search(request).then(discreet),
+    async flush(request) {
+      const report = await memory.flush(request);
+      return { ...report, failures: report.failures.map(({ job }) => ({ job, message })) };
+    },
+    async status(request) {
+      const status = await memory.status(request);
+      return { ...status, jobs: status.jobs.map((job) => ({ ...job, lastError: job.lastError && message })) };
+    },
+  };
 }
 
 export function callerOf(shared: SharedContext, upkeep: Upkeep, identity: Identity): Caller {
@@ -53,9 +76,9 @@ export function callerOf(shared: SharedContext, upkeep: Upkeep, identity: Identi
     bindScope: binding(guarded.bindScope),
     unbindScope: binding(guarded.unbindScope),
     async shareSources(request) {
-      requireAllScopes(identity);
+      requireAdmin(identity);
       return guarded.shareSources(request);
     },
   };
-  return { identity, context, memory };
+  return { identity, context, memory: identity.admin ? memory : withoutModelErrors(memory) };
 }

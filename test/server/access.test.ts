@@ -96,7 +96,7 @@ async function sendAll(token) {
 }
 
 beforeAll(async () => {
-  tokens.ann = operator.tokens("create", "ann");
+  tokens.ann = operator.tokens("create", "ann", "--admin");
   tokens.revoked = operator.tokens("create", "gone");
   tokens.reader = operator.tokens("create", "ann", "--read-only");
   tokens.guest = operator.tokens("create", "ann", "--scope", "elsewhere");

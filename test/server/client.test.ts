@@ -18,9 +18,9 @@ const setOrigin = (user, url) =>
   execFileSync("git", ["config", "remote.origin.url", url], { cwd: user.project, env: user.env });
 const found = (user, words) => user.out(["memory", "recall", "--budget", "8000", words]);
 
-function teammate(name, origin) {
+function teammate(name, origin, ...rights) {
   const user = newUser({ config: { server: { timeoutMs: 7000 } } });
-  user.token = operator.tokens("create", name);
+  user.token = operator.tokens("create", name, ...rights);
   setOrigin(user, origin);
   user.out(["setup", "claude-code", "--yes", "--server-url", server.url], { env: { CTXKIT_TOKEN: user.token } });
   return user;
@@ -28,7 +28,7 @@ function teammate(name, origin) {
 
 beforeAll(async () => {
   server = await operator.serve();
-  ann = teammate("ann", "git@git.example.com:Acme/shop.git");
+  ann = teammate("ann", "git@git.example.com:Acme/shop.git", "--admin");
   bo = teammate("bo", "https://bo:hunter2@git.example.com/acme/shop");
 });
 
@@ -38,6 +38,7 @@ test("teammates' clones share memories, and raw prompts only once the scope says
   ann.hook("Stop", { session_id: "a" });
   expect(say(bo, "b", "这个项目多久提交一次？")).toContain("做一点提交一次");
   expect(bo.json(["memory", "list"])).toMatchObject([{ author: "ann" }]);
+  expect(bo.run(["scope", "prompts", "shared"]).stderr).toContain("--admin");
   expect(found(bo, "quokka")).not.toContain("exporter");
   ann.out(["scope", "prompts", "shared"]);
   expect(found(bo, "quokka")).toContain("exporter");
@@ -53,6 +54,11 @@ test("a teammate continues a handoff, and their own budget holds at a session's 
   expect(start("d")).toContain("Falcon");
   bo.write(".ctxkit/config.json", { memory: { startBytes: 0 } });
   expect(start("e")).not.toContain("Falcon");
+});
+
+test("a repository cannot be bound to a scope that teammates cannot open", async () => {
+  const { status } = await server.send(ann.token, "/api/v1/bindScope", { key: "repository:a/b", scopeId: "personal" });
+  expect(status).toBe(422);
 });
 
 test("the same folder on two machines is two scopes", async () => {
@@ -87,6 +93,7 @@ test("a server that never answers costs a hook its timeout, and the prompt is ke
   const input = JSON.stringify(user.hookEvent("UserPromptSubmit", { prompt: "hello there" }));
   expect(user.run(["hook", "claude-code"], { input, ...options })).toMatchObject({ status: 0, stdout: "" });
   await silent.stop();
+  expect(user.run(["doctor"], { env: { CTXKIT_TOKEN: "another" } }).stdout).not.toContain("wait to be sent");
   expect(user.run(["doctor"], options).stdout).toContain("prompts that wait to be sent: 1");
 });
 

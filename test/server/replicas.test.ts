@@ -86,6 +86,14 @@ describe.runIf(needsPostgres())("two replicas on PostgreSQL", () => {
     expect(await search("hybrid")).toMatchObject([{ text: expect.stringContaining("Falcon") }]);
     expect(await search("fts")).toEqual([]);
 
+    model.script(...Array.from({ length: 5 }, () => ({ status: 400, body: { error: { message: "quokka" } } })));
+    const { body } = await replicas[0].send(token, "/api/v1/search", {
+      place: { scopeId: scope_id },
+      query: "owl",
+      maxBytes: 8000,
+    });
+    expect(body.degraded).toContain("An admin's token is told why");
+
     team.operator.tokens("revoke", "ann");
     expect(await onBoth("/api/v1/whoami")).toMatchObject([{ status: 401 }, { status: 401 }]);
   });

@@ -25,6 +25,7 @@ export function addServerCommands(program: Command): void {
     .command("create <name>")
     .description(tr("print a new token; what it writes bears this name", "输出一个新令牌；用它写入的内容以此名称署名"))
     .option("--scope <id...>", tr("open only these scopes", "只允许访问这些范围"))
+    .option("--admin", tr("allow showing a scope's prompts to everyone in it", "允许将某范围的提示词对其全部成员公开"))
     .option("--read-only", tr("allow no writes", "不允许写入"))
     .addOption(databaseOption())
     .action(async (name, options) => (await tokens()).create(name, options));

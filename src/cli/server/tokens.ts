@@ -9,19 +9,21 @@ import { type DatabaseOptions, withBackend } from "./shared.ts";
 
 export function create(
   name: string,
-  options: DatabaseOptions & { scope?: string[]; readOnly?: boolean },
+  options: DatabaseOptions & { scope?: string[]; readOnly?: boolean; admin?: boolean },
 ): Promise<void> {
   return withBackend(options, async ({ tokens, store }) => {
-    print(await createToken(tokens, { name, readOnly: options.readOnly ?? false, scopes: options.scope ?? null }));
+    const { readOnly = false, admin = false, scope: scopes = null } = options;
+    print(await createToken(tokens, { name, readOnly, admin, scopes }));
     for (const id of options.scope ?? []) {
       if (!(await store.readScope(id))) warn(tr(`There is no scope "${id}" yet.`, `范围“${id}”尚不存在。`));
     }
   });
 }
 
-function accessOf({ revokedAt, readOnly }: TokenRecord): string {
+function accessOf({ revokedAt, readOnly, admin }: TokenRecord): string {
   if (revokedAt) return tr("revoked", "已吊销");
-  return readOnly ? tr("read", "只读") : tr("read, write", "读写");
+  if (readOnly) return tr("read", "只读");
+  return admin ? tr("admin", "管理") : tr("read, write", "读写");
 }
 
 function tokenTable(tokens: TokenRecord[]): string {

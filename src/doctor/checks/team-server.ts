@@ -11,12 +11,13 @@ export async function checkTeamServer(workspace: Workspace): Promise<Finding[]> 
   const { server, features } = workspace.config;
   if (!features.memory || !server.url) return [];
   const url = serverUrl(server.url, server.allowInsecureHttp);
+  const connection = { url, token: findToken(workspace, url) };
   const findings = await attempt(CHECK, async () => {
-    const { name, readOnly } = await whoami({ url, token: findToken(workspace, url) });
+    const { name, readOnly } = await whoami(connection);
     const access = readOnly ? tr(", read only", "，只读") : "";
     return [ok(CHECK, tr(`${url} as ${name}${access}`, `${url}，身份为 ${name}${access}`))];
   });
-  const waiting = new Outbox(workspace.home, url).waiting().length;
+  const waiting = new Outbox(workspace.home, connection).waiting().length;
   if (waiting === 0) return findings;
   const message = tr(`prompts that wait to be sent: ${waiting}`, `有 ${waiting} 条提示词等待发送`);
   return [...findings, warning(CHECK, message, tr("Run `ctxkit memory flush`.", "请运行 `ctxkit memory flush`。"))];

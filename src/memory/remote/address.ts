@@ -41,10 +41,12 @@ export const serverFolder = (home: string, url: string): string => join(home, "s
 
 const tokenFile = (home: string, url: string): string => join(serverFolder(home, url), "token");
 
+export function savedToken(home: string, url: string): string | undefined {
+  return decodeText(readIfPresent(tokenFile(home, url)) ?? Buffer.alloc(0)).trim() || undefined;
+}
+
 export function findToken({ home, env }: { home: string; env: Environment }, url: string): string | undefined {
-  return (
-    env.CTXKIT_TOKEN?.trim() || decodeText(readIfPresent(tokenFile(home, url)) ?? Buffer.alloc(0)).trim() || undefined
-  );
+  return env.CTXKIT_TOKEN?.trim() || savedToken(home, url);
 }
 
 export function saveToken(home: string, url: string, token: string): void {

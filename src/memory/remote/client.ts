@@ -5,6 +5,7 @@ import { workspaceKey } from "../scopes.ts";
 import type {
   At,
   BriefRequest,
+  FlushReport,
   FlushRequest,
   ImportCounts,
   Place,
@@ -24,6 +25,7 @@ const BULK_TIMEOUT_MS = 10 * 60_000;
 const BACKLOG_BUDGET_MS = 1000;
 /** A server that did not answer is not asked again for this long, so a hook's stages wait for it only once. */
 const DOWN_FOR_MS = 3000;
+const NOTHING_FLUSHED: FlushReport = { sources: 0, memoriesChanged: 0, embedded: 0, failures: [] };
 
 function* inBodies(records: PortableRecord[]): Generator<PortableRecord[]> {
   let [start, bytes] = [0, 0];
@@ -47,7 +49,7 @@ export class TeamClient {
     const url = serverUrl(server.url, server.allowInsecureHttp);
     this.#workspace = workspace;
     this.#connection = { url, token: findToken(workspace, url) };
-    this.#outbox = new Outbox(workspace.home, url);
+    this.#outbox = new Outbox(workspace.home, this.#connection);
   }
 
   call(operation: Operation, given: object): Promise<unknown> {
@@ -126,6 +128,8 @@ export class TeamClient {
       (body) => this.#send("capture", body, timeoutMs),
       isInHook ? BACKLOG_BUDGET_MS : Infinity,
     );
+    // Who captures nothing leaves nothing to extract, and may well hold a read-only token.
+    if (isInHook && !this.#workspace.config.memory.capture) return NOTHING_FLUSHED;
     return this.#send("flush", request, timeoutMs);
   }
 

@@ -5,7 +5,8 @@ import { readIfPresent, writeAtomically } from "../../base/files.ts";
 import { quickHash } from "../../base/hash.ts";
 import { isObject, tryParseJson } from "../../base/json.ts";
 import { tr } from "../../base/language.ts";
-import { serverFolder } from "./address.ts";
+import { savedToken, serverFolder } from "./address.ts";
+import type { Connection } from "./request.ts";
 
 const MOST_WAITING = 10_000;
 /** The server has judged the capture itself, so sending it again could only hold up those behind it. */
@@ -20,8 +21,10 @@ export type Delivery = { answer: unknown } | { refusal: unknown };
 export class Outbox {
   readonly #folder: string;
 
-  constructor(home: string, url: string) {
-    this.#folder = join(serverFolder(home, url), "outbox");
+  /** Another token may be another author, or open other scopes. Only the saved one hands its outbox on when replaced. */
+  constructor(home: string, { url, token }: Connection) {
+    const owner = token && token !== savedToken(home, url) ? quickHash(token) : "saved";
+    this.#folder = join(serverFolder(home, url), "outbox", owner);
   }
 
   /** Their names, oldest first. */

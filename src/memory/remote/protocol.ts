@@ -16,6 +16,8 @@ export interface Identity {
   /** The author of everything written with the token. */
   name: string;
   readOnly: boolean;
+  /** May show a scope's prompts to everyone, and read why a model failed. */
+  admin: boolean;
   /** Null when it opens every scope. */
   scopes: string[] | null;
 }

@@ -26,7 +26,11 @@ export interface Backend {
   close(): Promise<void>;
 }
 
-export type TokenRow = Omit<TokenRecord, "readOnly" | "scopes"> & { readOnly: number; scopes: string };
+export type TokenRow = Omit<TokenRecord, "readOnly" | "admin" | "scopes"> & {
+  readOnly: number;
+  admin: number;
+  scopes: string;
+};
 
 /** Runs a statement whose parameters are `$1`, `$2` and so on, each used once and in that order. */
 type Statements = (text: string, ...values: (string | number)[]) => Promise<TokenRow[]>;
@@ -34,22 +38,24 @@ type Statements = (text: string, ...values: (string | number)[]) => Promise<Toke
 export const tokenMigrations = (table: string): string[] => [
   `CREATE TABLE ${table} (
      hash text PRIMARY KEY, id text NOT NULL, name text NOT NULL, read_only integer NOT NULL, scopes text NOT NULL,
-     created_at text NOT NULL, revoked_at text)`,
+     admin integer NOT NULL, created_at text NOT NULL, revoked_at text)`,
 ];
 
 /** The same SQL serves SQLite and PostgreSQL. */
 export function tokenStore(run: Statements, table: string): TokenStore {
-  const columns = 'id, name, read_only AS "readOnly", scopes, created_at AS "createdAt", revoked_at AS "revokedAt"';
+  const columns =
+    'id, name, read_only AS "readOnly", admin, scopes, created_at AS "createdAt", revoked_at AS "revokedAt"';
   const read = async (rest: string, ...values: string[]): Promise<TokenRecord[]> =>
     (await run(`SELECT ${columns} FROM ${table} ${rest}`, ...values)).map((row) => ({
       ...row,
       readOnly: row.readOnly === 1,
+      admin: row.admin === 1,
       scopes: JSON.parse(row.scopes),
     }));
   return {
-    async add(hash, { id, name, readOnly, scopes, createdAt }) {
-      const values = [hash, id, name, Number(readOnly), JSON.stringify(scopes), createdAt];
-      await run(`INSERT INTO ${table} VALUES ($1, $2, $3, $4, $5, $6, NULL)`, ...values);
+    async add(hash, { id, name, readOnly, admin, scopes, createdAt }) {
+      const values = [hash, id, name, Number(readOnly), JSON.stringify(scopes), Number(admin), createdAt];
+      await run(`INSERT INTO ${table} VALUES ($1, $2, $3, $4, $5, $6, $7, NULL)`, ...values);
     },
     find: async (hash) => (await read("WHERE hash = $1 AND revoked_at IS NULL", hash))[0],
     list: () => read("ORDER BY created_at, id"),

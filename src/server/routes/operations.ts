@@ -175,6 +175,6 @@ export const whoamiRoute = defineRoute({
   path: WHOAMI_PATH,
   summary: "Say whose the token is, and what it allows",
   request: z.object({}),
-  response: z.object({ name: z.string(), readOnly: z.boolean(), scopes: ids.nullable() }),
-  run: async (_, { identity: { name, readOnly, scopes } }) => ({ name, readOnly, scopes }),
+  response: z.object({ name: z.string(), readOnly: z.boolean(), admin: z.boolean(), scopes: ids.nullable() }),
+  run: async (_, { identity: { name, readOnly, admin, scopes } }) => ({ name, readOnly, admin, scopes }),
 });
