@@ -168,7 +168,7 @@ test("a citation does not lead out of a token's scope", async () => {
     place: { scopeId: "elsewhere" },
     id: "team/s1",
   });
-  expect(status).toBe(403);
+  expect(status).toBe(404);
 });
 
 describe("every tool", () => {
