@@ -160,6 +160,46 @@ test.each([
   expect((await open(user, copy.file)).summary.steps).toBe(2);
 });
 
+/** A new file that starts with `rows` and goes on for one exchange, in a later month. */
+function resume(month, rowsFor) {
+  const session = startSession(user, { time: Date.UTC(2025, month) });
+  for (const row of rowsFor(session.sessionId)) session.write(row);
+  session.prompt(`month ${month}`, { parentUuid: session.rows.at(-1)?.uuid ?? null });
+  session.reply({ say: `About month ${month}.` });
+  return session;
+}
+
+const stepsIn = (...sessions) => Promise.all(sessions.map(async ({ file }) => (await open(user, file)).summary.steps));
+
+test("a chain of resumes counts each request once after its first file is deleted", async () => {
+  const first = resume(1, () => []);
+  const second = resume(2, () => first.rows);
+  const third = resume(3, () => second.rows);
+  rmSync(first.file);
+  expect(await stepsIn(second, third)).toEqual([2, 1]);
+});
+
+test("an original that was restored after its copy keeps its requests", async () => {
+  const original = resume(4, () => []);
+  const copy = resume(5, (sessionId) => renamed(original.rows, sessionId));
+  rmSync(original.file);
+  writeFileSync(original.file, jsonLines(original.rows));
+  expect(await stepsIn(original, copy)).toEqual([1, 1]);
+});
+
+test("rows that name another session, which does not hold them, count where they are", async () => {
+  const [named, session] = [resume(6, () => []), resume(7, () => [])];
+  const ownIds = session.rows.map((row) => ({ ...row, message: { ...row.message, id: `own-${row.uuid}` } }));
+  writeFileSync(session.file, jsonLines(renamed(ownIds, named.sessionId)));
+  expect(await stepsIn(named, session)).toEqual([1, 1]);
+});
+
+test("a subagent's file under another name is a conversation of its own", async () => {
+  const agent = startSession(user, { agentId: "a1", path: "saved.jsonl" });
+  exchange(agent, "search");
+  expect(usageOf((await open(user, agent.file)).summary.requests)).toEqual(agent.sent);
+});
+
 const intoProgress = (row) => ({
   type: "progress",
   uuid: randomUUID(),

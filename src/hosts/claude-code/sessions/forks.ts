@@ -5,7 +5,7 @@ import { quickHash } from "../../../base/hash.ts";
 import { asObject, asString, type JsonObject } from "../../../base/json.ts";
 import { readBytes, statOf } from "../../sessions/files.ts";
 import { asTime } from "../../sessions/json.ts";
-import { JsonLinesFile, peekStart } from "../../sessions/json-lines.ts";
+import { JsonLinesFile, peekEnd, peekStart } from "../../sessions/json-lines.ts";
 import type { CopyTest } from "./conversation.ts";
 import { EXTENSION, transcriptsIn } from "./layout.ts";
 import { piecesOf } from "./pieces.ts";
@@ -13,6 +13,7 @@ import { piecesOf } from "./pieces.ts";
 /** The host names a file by its session's id. One with another name is a user's own copy, and stands alone. */
 const HOST_FILE_NAME = /^[0-9a-f-]{36}\.jsonl$/i;
 const SEARCH_BYTES = 1 << 20;
+const LAST_ROWS_BYTES = 256 << 10;
 /** A file's time and its rows' may come from different clocks. */
 const CLOCK_SLACK_MS = 60_000;
 
@@ -24,11 +25,14 @@ export function copiedFromSibling(path: string): CopyTest {
   if (!HOST_FILE_NAME.test(basename(path))) return () => false;
   const paidElsewhere = new Set<string>();
   const read = new Set<string>();
+  // A row may name a session that never held it, so each file named is searched for the first reply that names it.
+  const isSource = new Map([[path, false]]);
   return (row) => {
-    const origin = originOf(row, path);
-    if (origin !== path && statOf(origin)) return true;
     const id = asString(asObject(row.message).id);
     if (!id) return false;
+    const origin = originOf(row, path);
+    if (!isSource.has(origin)) isSource.set(origin, holdsText(origin, id));
+    if (isSource.get(origin)) return true;
     if (paidElsewhere.has(identityOf(row))) return true;
     for (const file of olderSiblings(path, asTime(row.timestamp) ?? 0)) {
       if (read.has(file) || !holdsText(file, id)) continue;
@@ -54,12 +58,17 @@ function originOf(row: JsonObject, path: string): string {
 /** The sessions that began before this one, and were still being written at `time`. */
 function olderSiblings(path: string, time: number): string[] {
   const startOf = (file: string): number => peekStart(file, (row) => asTime(row.timestamp)) ?? Infinity;
-  const birthOf = (file: string): number => statOf(file)?.birthtimeMs ?? Infinity;
   const start = startOf(path);
   return transcriptsIn(dirname(path)).filter((file) => {
     if (!HOST_FILE_NAME.test(basename(file)) || (statOf(file)?.mtimeMs ?? 0) < time - CLOCK_SLACK_MS) return false;
-    return (startOf(file) - start || birthOf(file) - birthOf(path)) < 0;
+    return (startOf(file) - start || bornBy(file) - bornBy(path) || Number(file > path) - Number(file < path)) < 0;
   });
+}
+
+/** A file restored from a backup is younger than its own last row, which then tells its age better. */
+function bornBy(file: string): number {
+  const lastRowTime = peekEnd(file, LAST_ROWS_BYTES).findLast((row) => row.timestamp)?.timestamp;
+  return Math.min(statOf(file)?.birthtimeMs || Infinity, asTime(lastRowTime) ?? Infinity);
 }
 
 /** Far cheaper than parsing a file that merely ran at the same time. */
@@ -71,10 +80,12 @@ function holdsText(file: string, text: string): boolean {
   }
 }
 
+/** Those that the file made, and those that it inherited from a file that is gone. */
 function addOwnReplies(file: string, ids: Set<string>): void {
+  const others = new Set(transcriptsIn(dirname(file)).filter((other) => other !== file));
   try {
     new JsonLinesFile(file).readNew((row) => {
-      if (row.type === "assistant" && originOf(row, file) === file) ids.add(identityOf(row));
+      if (row.type === "assistant" && !others.has(originOf(row, file))) ids.add(identityOf(row));
     });
   } catch {
     // It has just been deleted, which leaves the copy as the only record.

@@ -41,14 +41,15 @@ export class Transcript implements RecordParser {
   /** The host's running totals, and the time that they were written. */
   costState: { row: JsonObject; time: number | undefined } | undefined;
   readonly #isCopy: CopyTest;
-  readonly #isAgentFile: boolean;
+  /** Undefined until the first row of the conversation. */
+  #isAgentFile: boolean | undefined;
   readonly #agentOfRow = new Map<unknown, string>();
   #hasCustomTitle = false;
 
   constructor(path: string, isCopy: CopyTest) {
     this.#isCopy = isCopy;
     this.main = new Conversation(isCopy);
-    this.#isAgentFile = isAgentFile(basename(path));
+    if (isAgentFile(basename(path))) this.#isAgentFile = true;
   }
 
   get timeline(): Timeline {
@@ -63,6 +64,8 @@ export class Transcript implements RecordParser {
     }
     this.timeline.cwd ??= asString(row.cwd);
     this.timeline.permissionMode = asString(row.permissionMode) ?? this.timeline.permissionMode;
+    // A subagent's file that was saved under another name.
+    this.#isAgentFile ??= row.isSidechain === true && row.agentId !== undefined;
     const nested = nestedRow(row);
     if (nested) this.#agent(String(asObject(row.data).agentId), asString(row.parentToolUseID)).read(nested, line);
     if (row.isSidechain === true && !this.#isAgentFile) this.#agent(this.#agentIdOf(row)).read(row, line);
