@@ -184,7 +184,7 @@ function startingWith(start: string, listing: Listing): FoundSession {
 }
 
 /** Thousands of sessions share a few folders, so each folder is resolved once. */
-function projectTest({ project }: Workspace): (cwd: string | undefined) => boolean {
+export function projectTest({ project }: Workspace): (cwd: string | undefined) => boolean {
   const answers = new Map<string, boolean>();
   return (cwd) => {
     if (cwd === undefined) return false;

@@ -157,6 +157,19 @@ describe("the reports", () => {
     ]);
   });
 
+  test("offer no fix from the example to a user who has a server of the same name", () => {
+    expect(userWith([]).user.out(["advise", "--example"])).not.toContain("--apply");
+  });
+
+  test.each(["advise", "replay"])("%s says when its session is another project's", (command) => {
+    const stranger = newUser();
+    const record = (cwd) => carryOn(startSession(stranger, { cwd }), 2);
+    record("/srv/other-project");
+    expect(stranger.run([command])).toMatchObject({ status: 0, stderr: expect.stringContaining("/srv/other-project") });
+    record(stranger.project);
+    expect(stranger.run([command])).toMatchObject({ status: 0, stderr: "" });
+  });
+
   test("link to evidence with a command that works", () => {
     const [, command] = /\$ ctxkit (inspect .*)/.exec(user.out(["advise", "--example"]));
     expect(user.out(command.split(" "))).toContain("Tests");

@@ -85,6 +85,14 @@ describe("names the culprit", () => {
     ["a file read again after it changed", calling(read("a.ts", small), read("a.ts", source(100, "fee")))],
     ["a retry after an edit", calling(failure, edit("deploy.sh"), failure)],
     [
+      "a change of model just after a compaction",
+      (session) => {
+        carryOn(session, 2);
+        session.compact("So far, so good.");
+        session.switchTo("claude-opus-4-5");
+      },
+    ],
+    [
       "a file read again after a compaction",
       (session) => {
         calling(read("a.ts", small), bash("ls", "a.ts"))(session);

@@ -4,7 +4,7 @@ import { cacheBreaks } from "../../inspect/cache.ts";
 import { formatTokens } from "../../inspect/format.ts";
 import type { CacheBreak, CacheBreakCause } from "../../inspect/views.ts";
 import { type Check, groupsOf, type Surcharge, type Survey, times } from "../check.ts";
-import type { Conversation } from "../conversation.ts";
+import { type Conversation, compactionsIn } from "../conversation.ts";
 import { serverOf } from "../own.ts";
 
 type Words = [english: string, chinese: string];
@@ -83,8 +83,9 @@ function missAt(
   };
 }
 
-/** Loading a deferred tool when it is needed is the cheaper course. */
-function wasAvoidable({ reason, cause, conversation }: Miss): boolean {
+/** Changing the model at a compaction, and loading a deferred tool only when it is needed, are the cheaper courses. */
+function wasAvoidable({ reason, cause, conversation, stay }: Miss): boolean {
+  if (reason === "modelSwitch") return !compactionsIn(conversation).includes(stay.from);
   return reason !== "toolsChanged" || !conversation.timeline.deferredTools.has(cause?.label ?? "");
 }
 

@@ -42,11 +42,13 @@ function retrievalOf({ ledger }: Conversation, { call: { result } }: Shortened, 
 }
 
 function resultOf(conversation: Conversation, shortened: Shortened, miss: Miss | undefined): ReplayedResult {
-  const { result, index } = shortened.call;
+  const { tool, result, index } = shortened.call;
   const tokens = conversation.ledger.tokensOf(result);
+  // In Codex's code mode the call is a script, whose opening says less than the command inside it.
+  const label = tool.kind === "shell" ? `${tool.name} ${tool.command}` : labelOf({ conversation, item: result });
   return {
     ...placeAt(conversation, index, result),
-    label: asLabel(labelOf({ conversation, item: result })),
+    label: asLabel(label),
     route: shortened.route,
     tokens,
     digestTokens: tokens - savedTokensOf(conversation, shortened),

@@ -7,7 +7,7 @@ import { printResult } from "../command.ts";
 import { Screen } from "../inspect/screen.ts";
 import type { ChangeOptions } from "./change.ts";
 import { renderAdvice } from "./render-advice.ts";
-import { openOne, type Target } from "./target.ts";
+import { openOne, type Target, warnIfElsewhere } from "./target.ts";
 import { warnOfNotices } from "./words.ts";
 
 const RECENT_SESSIONS = 10;
@@ -36,6 +36,7 @@ export async function runAdvise(workspace: Workspace, name: string | undefined, 
   const target = { ...options, name };
   const sessions = await openSessions(workspace, target);
   try {
+    warnIfElsewhere(workspace, target, sessions[0]);
     if (options.apply !== undefined) {
       return await (await import("./change.ts")).applyFix(workspace, sessions, options.apply, options);
     }

@@ -50,7 +50,8 @@ function followUps(
     : [];
   const applied = paragraph(screen, tr("The settings already have this fix.", "设置中已包含这项修复。"));
   const fix = { ready: [command(adviseCommand(target, "--apply", id))], applied, manual: [] }[state];
-  return [...evidence.map((line) => screen.dim(line)), ...fix];
+  // The user may have a server with the same name as one of the example's.
+  return [...evidence.map((line) => screen.dim(line)), ...(target.example ? [] : fix)];
 }
 
 function header(screen: Screen, { sessions, requests, inputTokens, inputCostUsd, findings }: Advice): string[] {

@@ -8,7 +8,7 @@ import { printResult } from "../command.ts";
 import { joinBlocks, Screen } from "../inspect/screen.ts";
 import { counted } from "../inspect/words.ts";
 import { footprintOf } from "./footprint.ts";
-import { openOne, type Target } from "./target.ts";
+import { openOne, type Target, warnIfElsewhere } from "./target.ts";
 import { about, describeFreshStarts, describeVerdict, warnOfNotices } from "./words.ts";
 
 const LARGEST_RESULTS = 8;
@@ -36,7 +36,7 @@ function account(screen: Screen, replayed: Replay): string[] {
 function largestResults(screen: Screen, { results }: Replay): string[] {
   if (results.length === 0) return screen.wrap(tr("No result would have been shortened.", "没有结果会被缩短。"));
   const columns = [
-    { title: tr("entered", "进入") },
+    { title: tr("entered", "入场") },
     { title: tr("tokens", "token"), align: "right" as const },
     { title: tr("digest", "摘要"), align: "right" as const },
     { title: tr("requests", "请求数"), align: "right" as const },
@@ -75,7 +75,7 @@ function assumption({ results }: Replay): string {
         "Its next calls and replies used no path, id or name that a digest dropped.",
         "它随后的调用和回复没有用到摘要略去的路径、编号或名称。",
       );
-  return `${stated} ${test}`;
+  return tr(`${stated} ${test}`, stated + test);
 }
 
 function notCounted(screen: Screen, { freshStart, ifAllowedTokens, inputTokens }: Replay): string[] {
@@ -116,6 +116,7 @@ export async function runReplay(
 ): Promise<void> {
   const session = await openOne(workspace, { ...options, name });
   try {
+    warnIfElsewhere(workspace, { ...options, name }, session);
     warnOfNotices([session]);
     const replayed = await replay(workspace, session, footprintOf(workspace.config));
     printResult(replayed, options, () => renderReplay(new Screen(workspace.env), replayed));

@@ -2,10 +2,12 @@
 import type { Place } from "../../advice/views.ts";
 import { usageError } from "../../base/errors.ts";
 import { tr } from "../../base/language.ts";
-import type { SessionScope } from "../../reports/find-session.ts";
+import { projectTest, type SessionScope } from "../../reports/find-session.ts";
 import { openExample, openSession, type Session } from "../../reports/session.ts";
 import { quoteWord } from "../../shell/quote.ts";
+import { stripControlCodes } from "../../text/control-codes.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
+import { warn } from "../command.ts";
 
 export interface Target extends SessionScope {
   name?: string | undefined;
@@ -19,6 +21,19 @@ export function openOne(workspace: Workspace, target: Target): Promise<Session> 
   throw usageError(
     tr("--example takes no session.", "--example 不能与会话同时给出。"),
     tr("Leave one out.", "请去掉其中一个。"),
+  );
+}
+
+/** Another project's waste, and a fix to its settings, must not pass for this one's. */
+export function warnIfElsewhere(workspace: Workspace, target: Target, session: Session | undefined): void {
+  const cwd = session?.ref.cwd;
+  if (target.example || target.name !== undefined || target.root || !cwd || projectTest(workspace)(cwd)) return;
+  const folder = stripControlCodes(cwd);
+  warn(
+    tr(
+      `This project has no sessions to go by. This is the newest one elsewhere, from ${folder}.`,
+      `本项目没有可用的会话。以下是其他项目中最新的一个，来自 ${folder}。`,
+    ),
   );
 }
 

@@ -1,42 +1,8 @@
 import { tr } from "../../base/language.ts";
 import type { Category } from "../../inspect/categories.ts";
 import { formatChange, formatMark, formatTokens } from "../../inspect/format.ts";
-import type { CompactionStatus } from "../../inspect/timeline.ts";
+import { CATEGORY_NAMES, CAUSE_NAMES, STATUS_NAMES, TRIGGER_NAMES } from "../../inspect/names.ts";
 import type { CacheBreakCause, EventView, ItemView } from "../../inspect/views.ts";
-
-type Names<Key extends string> = Record<Key, readonly [english: string, chinese: string]>;
-
-const CATEGORY_NAMES: Names<Category> = {
-  system: ["System prompt", "系统提示词"],
-  toolDefinitions: ["Tool definitions", "工具定义"],
-  user: ["User", "用户"],
-  injected: ["Injected", "注入"],
-  assistant: ["Assistant", "助手"],
-  reasoning: ["Reasoning", "思考"],
-  toolCalls: ["Tool calls", "工具调用"],
-  toolResults: ["Tool results", "工具结果"],
-  unrecorded: ["Unrecorded", "未记录"],
-};
-
-const CAUSE_NAMES: Names<CacheBreakCause> = {
-  modelSwitch: ["the model changed", "切换了模型"],
-  compaction: ["a compaction", "发生了压缩"],
-  rewind: ["a rewind", "发生了回退"],
-  toolsChanged: ["the tools changed", "工具定义有变"],
-  systemChanged: ["the system prompt changed", "系统提示词有变"],
-  historyChanged: ["the history changed", "历史消息有变"],
-  idle: ["it expired during a pause", "空闲期间缓存过期"],
-  unknown: ["cause unknown", "原因未知"],
-};
-
-const STATUS_NAMES: Names<CompactionStatus> = {
-  completed: ["Compaction", "压缩"],
-  failed: ["Compaction failed", "压缩失败"],
-  started: ["Compaction under way", "压缩进行中"],
-  retrying: ["Compaction retrying", "压缩重试中"],
-  interrupted: ["Compaction interrupted", "压缩中断"],
-  skipped: ["Compaction skipped", "压缩已跳过"],
-};
 
 export const EVENT_GLYPHS: Record<EventView["kind"], string> = {
   injection: "↳",
@@ -102,6 +68,8 @@ function describeCompaction(event: Extract<EventView, { kind: "compaction" }>): 
     tr(`${items} summarised`, `摘要了 ${items}`),
   ];
   const duration = event.durationMs === null ? null : `${(event.durationMs / 1000).toFixed(1)} s`;
-  const facts = [...(event.status === "completed" ? outcome : []), event.trigger, duration].filter(Boolean);
+  const triggerNames = TRIGGER_NAMES.get(event.trigger ?? "");
+  const trigger = triggerNames ? tr(...triggerNames) : event.trigger;
+  const facts = [...(event.status === "completed" ? outcome : []), trigger, duration].filter(Boolean);
   return [tr(...STATUS_NAMES[event.status]), facts.join(" · ")].filter(Boolean).join(tr(": ", "："));
 }
