@@ -1,5 +1,8 @@
 import { createMcpHandler } from "@modelcontextprotocol/server";
+import { CtxkitError } from "../base/errors.ts";
+import { tr } from "../base/language.ts";
 import { createToolServer } from "../mcp/tool-server.ts";
+import { isLoopback } from "../memory/remote/address.ts";
 import type { MemoryService } from "../memory/service.ts";
 import type { ServedCall } from "../tools/memory/desk.ts";
 import { memoryTools } from "../tools/memory/index.ts";
@@ -17,8 +20,19 @@ function throughRoutes(caller: Caller): MemoryService {
   return Object.fromEntries(methods);
 }
 
+/** The protocol requires this against DNS rebinding. Only a browser sends an origin. */
+function refuseWebPages(origin: string | null): void {
+  if (origin === null || (URL.canParse(origin) && isLoopback(new URL(origin).hostname))) return;
+  throw new CtxkitError(
+    "FORBIDDEN",
+    tr("A web page on another site cannot call these tools.", "其他网站的网页不能调用这些工具。"),
+    tr("Use a client that is not a browser.", "请使用非浏览器的客户端。"),
+  );
+}
+
 /** Keeps no session, so any replica can answer any request, and a client outlives a restart. */
 export function answerMcp(request: Request, body: unknown, caller: Caller, workspace: Workspace): Promise<Response> {
+  refuseWebPages(request.headers.get("origin"));
   const { readOnly, scopes } = caller.identity;
   const scopeId = new URL(request.url).searchParams.get("scope") ?? (scopes?.length === 1 ? scopes[0] : undefined);
   const handler = createMcpHandler(() =>

@@ -172,6 +172,11 @@ test("a citation does not lead out of a token's scope", async () => {
 });
 
 describe("every tool", () => {
+  test("refuses a page of another site, whatever its token", async () => {
+    const headers = { authorization: `Bearer ${tokens.ann}`, origin: "https://pages.invalid" };
+    expect((await fetch(`${server.url}/mcp`, { method: "POST", headers, body: "{}" })).status).toBe(403);
+  });
+
   test.each(["absent", "revoked"])("refuses a token that is %s", async (kind) => {
     for (const [name, args] of Object.entries(TOOLS)) {
       const call = { jsonrpc: "2.0", id: 1, method: "tools/call", params: { name, arguments: args } };
