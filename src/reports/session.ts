@@ -1,5 +1,5 @@
 import { builtFile } from "../base/build.ts";
-import { CtxkitError } from "../base/errors.ts";
+import { CtxkitError, usageError } from "../base/errors.ts";
 import { tr } from "../base/language.ts";
 import type { Caller } from "../hosts/moment.ts";
 import type { OpenSession, SessionRef } from "../hosts/sessions/reader.ts";
@@ -79,6 +79,21 @@ export async function openCallingSession(workspace: Workspace, caller: Caller): 
 /** A made-up session that ships with ctxkit. */
 export function openExample(workspace: Workspace): Promise<Session> {
   return openSession(workspace, undefined, { host: "claude-code", root: builtFile("example") });
+}
+
+export interface SessionChoice extends SessionScope {
+  name?: string | undefined;
+  example?: boolean | undefined;
+}
+
+/** The example if it was asked for, or else what `openSession` picks. */
+export function openChosen(workspace: Workspace, choice: SessionChoice): Promise<Session> {
+  if (!choice.example) return openSession(workspace, choice.name, choice);
+  if (choice.name === undefined) return openExample(workspace);
+  throw usageError(
+    tr("--example takes no session.", "--example 不能与会话同时给出。"),
+    tr("Leave one out.", "请去掉其中一个。"),
+  );
 }
 
 /** The first of these sessions that has a request, or else the very first. */

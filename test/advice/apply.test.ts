@@ -170,6 +170,10 @@ describe("the reports", () => {
     expect(stranger.run([command])).toMatchObject({ status: 0, stderr: "" });
   });
 
+  test.each(["inspect", "replay"])("%s refuses a session together with --example", (command) => {
+    expect(user.run([command, "--example", "6f1c"]).stderr).toContain("--example takes no session");
+  });
+
   test("link to evidence with a command that works", () => {
     const [, command] = /\$ ctxkit (inspect .*)/.exec(user.out(["advise", "--example"]));
     expect(user.out(command.split(" "))).toContain("Tests");

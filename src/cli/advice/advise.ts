@@ -1,13 +1,13 @@
 import { advise } from "../../advice/advise.ts";
 import { usageError } from "../../base/errors.ts";
 import { tr } from "../../base/language.ts";
-import { openRecentSessions, type Session } from "../../reports/session.ts";
+import { openChosen, openRecentSessions, type Session } from "../../reports/session.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import { printResult } from "../command.ts";
 import { Screen } from "../inspect/screen.ts";
 import type { ChangeOptions } from "./change.ts";
 import { renderAdvice } from "./render-advice.ts";
-import { openOne, type Target, warnIfElsewhere } from "./target.ts";
+import { type Target, warnIfElsewhere } from "./target.ts";
 import { warnOfNotices } from "./words.ts";
 
 const RECENT_SESSIONS = 10;
@@ -27,7 +27,7 @@ async function openSessions(workspace: Workspace, target: Target): Promise<Sessi
     );
   }
   return isOne
-    ? [await openOne(workspace, target)]
+    ? [await openChosen(workspace, target)]
     : openRecentSessions(workspace, target, target.sessions ?? RECENT_SESSIONS);
 }
 

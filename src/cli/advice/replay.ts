@@ -3,12 +3,13 @@ import type { Replay } from "../../advice/views.ts";
 import { tr } from "../../base/language.ts";
 import { hostById } from "../../hosts/list.ts";
 import { formatChange, formatMark, formatTokens, formatUsd } from "../../inspect/format.ts";
+import { openChosen } from "../../reports/session.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import { printResult } from "../command.ts";
 import { joinBlocks, Screen } from "../inspect/screen.ts";
 import { counted } from "../inspect/words.ts";
 import { footprintOf } from "./footprint.ts";
-import { openOne, type Target, warnIfElsewhere } from "./target.ts";
+import { type Target, warnIfElsewhere } from "./target.ts";
 import { about, describeFreshStarts, describeVerdict, warnOfNotices } from "./words.ts";
 
 const LARGEST_RESULTS = 8;
@@ -114,7 +115,7 @@ export async function runReplay(
   name: string | undefined,
   options: Target & { json?: boolean },
 ): Promise<void> {
-  const session = await openOne(workspace, { ...options, name });
+  const session = await openChosen(workspace, { ...options, name });
   try {
     warnIfElsewhere(workspace, { ...options, name }, session);
     warnOfNotices([session]);

@@ -1,27 +1,15 @@
 // Which sessions a command was asked about, and how to name them again in a command that it suggests.
 import type { Place } from "../../advice/views.ts";
-import { usageError } from "../../base/errors.ts";
 import { tr } from "../../base/language.ts";
-import { projectTest, type SessionScope } from "../../reports/find-session.ts";
-import { openExample, openSession, type Session } from "../../reports/session.ts";
+import { projectTest } from "../../reports/find-session.ts";
+import type { Session, SessionChoice } from "../../reports/session.ts";
 import { quoteWord } from "../../shell/quote.ts";
 import { stripControlCodes } from "../../text/control-codes.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import { warn } from "../command.ts";
 
-export interface Target extends SessionScope {
-  name?: string | undefined;
-  example?: boolean;
+export interface Target extends SessionChoice {
   sessions?: number;
-}
-
-export function openOne(workspace: Workspace, target: Target): Promise<Session> {
-  if (!target.example) return openSession(workspace, target.name, target);
-  if (target.name === undefined) return openExample(workspace);
-  throw usageError(
-    tr("--example takes no session.", "--example 不能与会话同时给出。"),
-    tr("Leave one out.", "请去掉其中一个。"),
-  );
 }
 
 /** Another project's waste, and a fix to its settings, must not pass for this one's. */

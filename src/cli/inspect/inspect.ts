@@ -10,7 +10,7 @@ import { serverViews, toolViews } from "../../inspect/tools.ts";
 import { requestViews } from "../../inspect/trend.ts";
 import type { Changes, ItemView } from "../../inspect/views.ts";
 import type { SessionScope } from "../../reports/find-session.ts";
-import { openExample, openSession } from "../../reports/session.ts";
+import { openChosen } from "../../reports/session.ts";
 import { stripControlCodes } from "../../text/control-codes.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import { print, printJson, warn } from "../command.ts";
@@ -60,7 +60,7 @@ export async function inspect(workspace: Workspace, name: string | undefined, op
       tr("Add --html FILE.", "请加上 --html 文件名。"),
     );
   }
-  const session = await (options.example ? openExample(workspace) : openSession(workspace, name, options));
+  const session = await openChosen(workspace, { ...options, name });
   try {
     if (options.html !== undefined) {
       return await (await import("../panel/share.ts")).shareAsHtml(workspace, session, options.html, options.bodies);

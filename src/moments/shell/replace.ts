@@ -18,9 +18,6 @@ const SEARCH_TOOLS = new Map([
   ["glob", "find"],
 ]);
 const OWN_TOOL = /^(?:ctx_|retrieve_original$)/;
-/** What dsh adds after a command's output. */
-const STATUS_LINE = /^\[(?:exit code|timed out|killed|sandbox)\b.*\]$/;
-const MAX_STATUS_CHARS = 2000;
 
 /** Undefined for a result that is never replaced: a file read, or what ctxkit itself has answered. */
 export function callOf(
@@ -37,15 +34,6 @@ export function callOf(
   }
   const like = SEARCH_TOOLS.get(tool.name.toLowerCase());
   return like ? { kind: "shell", command: like, exitCode: Number(result.failed) } : undefined;
-}
-
-/** In a recorded result, the host's own last lines, which say how the command ended. */
-export function statusLines(text: string): string {
-  const lines = text.slice(-MAX_STATUS_CHARS).split("\n");
-  return lines
-    .slice(lines.findLastIndex((line) => line !== "" && !STATUS_LINE.test(line)) + 1)
-    .join("\n")
-    .trimStart();
 }
 
 /** Claude Code shows structured content in place of the text, and that is often the text under one key. */

@@ -4,12 +4,10 @@ import { asNumber, asObject, asString } from "../../../base/json.ts";
 import { LARGEST_SHORTENED_BYTES } from "../../../compress/sizes.ts";
 import { decodeText } from "../../../text/decode.ts";
 import type { ToolResult, ToolUse } from "../../moment.ts";
+import { MAX_STATUS_CHARS, splitStatus } from "../../status-lines.ts";
 import type { AfterDecision, Block, ExecutionResult } from "./api.ts";
 import { textBlocks, textOf } from "./messages.ts";
 
-/** What dsh adds after a command's output, to say how it ended. Its UI reads these lines too. */
-const STATUS_LINE = /^\[(?:exit code|timed out|killed|sandbox|shell)\b.*\]$/;
-const MAX_STATUS_CHARS = 2000;
 /** How `grep` and `glob` end a list that they have cut. */
 const CUT_LIST_NOTICE = /\n\n\([^\n]*(?:result stored at: |could not be saved)[^\n]*\)$/;
 
@@ -17,12 +15,6 @@ export interface ShownResult {
   result: ToolResult;
   /** The result's content, with `output` in place of its text. */
   contentWith(output: string): Block[];
-}
-
-function splitStatus(text: string): { body: string; status: string } {
-  const lines = text.slice(-MAX_STATUS_CHARS).split("\n");
-  const status = lines.slice(lines.findLastIndex((line) => !STATUS_LINE.test(line)) + 1).join("\n");
-  return { body: text.slice(0, text.length - status.length), status };
 }
 
 /** dsh keeps the end of a long stream, and saves all of it in a file. Undefined if that cannot be had. */
