@@ -1,5 +1,5 @@
 // Preloaded into ctxkit. A step is the moment before or after a write to SQLite or to a file. The process is killed at
-// step KILL_AT_STEP; if it lives, it says on stderr how many steps it took.
+// step KILL_AT_STEP; if it lives, it says on stderr how many steps it took. With ONLY_RENAMES, nothing else is a step.
 const fs = require("node:fs");
 
 const killAt = Number(process.env.KILL_AT_STEP);
@@ -9,14 +9,15 @@ function step() {
   if (++steps === killAt) process.kill(process.pid, "SIGKILL");
 }
 
-const asStep =
-  (write) =>
-  (...args) => {
+function asStep(write) {
+  if (process.env.ONLY_RENAMES && write !== fs.renameSync) return write;
+  return (...args) => {
     step();
     const result = write(...args);
     step();
     return result;
   };
+}
 
 /** The prebuilt driver's methods are read-only, so each connection is wrapped. */
 function watched({ DatabaseSync }) {

@@ -81,4 +81,16 @@ describe.skipIf(process.platform === "win32")("killed at a seeded step, and run 
       if (keepsData) await expectNothingLost(user);
     }
   });
+
+  test.each([2, 3])("a repair that was swapping the files, at step %i, leaves the rows for the next", async (step) => {
+    const { prepare, call } = WRITERS["doctor --repair"];
+    user.restore();
+    prepare();
+    user.out(["index", user.write("late.md", "Only the write-ahead log holds this.")]);
+    const env = preloading("kill-at-step.cjs", { KILL_AT_STEP: `${step}`, ONLY_RENAMES: "1" });
+    expect(user.run(call[0], { env }).signal).toBe("SIGKILL");
+    user.out(...call);
+    await expectNothingLost(user);
+    expect(user.out(["index", "--list"])).toContain("late.md");
+  });
 });

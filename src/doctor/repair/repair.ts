@@ -3,6 +3,7 @@ import {
   closeSync,
   copyFileSync,
   existsSync,
+  linkSync,
   mkdtempSync,
   openSync,
   readSync,
@@ -82,6 +83,15 @@ async function releaseClosedDatabases(): Promise<void> {
   await setImmediate();
 }
 
+/** A link takes no space, and still receives what a running session writes to the old file. */
+function keep(file: string, keptAs: string): void {
+  try {
+    linkSync(file, keptAs);
+  } catch {
+    copyFileSync(file, keptAs); // Some file systems have no links.
+  }
+}
+
 async function repairStore(file: string, name: StoreName): Promise<Finding> {
   const scratch = mkdtempSync(join(dirname(file), "repair-"));
   const [damagedCopy, freshFile] = [join(scratch, "damaged"), join(scratch, "fresh")];
@@ -90,7 +100,10 @@ async function repairStore(file: string, name: StoreName): Promise<Finding> {
     for (const suffix of ["", "-wal"]) if (existsSync(file + suffix)) copyFileSync(file + suffix, damagedCopy + suffix);
     const { rows, incomplete } = salvage(damagedCopy, freshFile, name);
     await releaseClosedDatabases();
-    for (const suffix of ["", ...SIDE_FILES]) if (existsSync(file + suffix)) renameSync(file + suffix, keptAs + suffix);
+    for (const suffix of ["", "-wal"]) if (existsSync(file + suffix)) keep(file + suffix, keptAs + suffix);
+    // A kill at any point must leave a store with all the rows. The copy has taken in its log, so the log can go.
+    renameSync(damagedCopy, file);
+    for (const suffix of SIDE_FILES) rmSync(file + suffix, { force: true });
     renameSync(freshFile, file);
     const lost = incomplete.join(", ");
     return warning(
