@@ -15,10 +15,19 @@ function unreadable(file: string, cause: string): CtxkitError {
   );
 }
 
+function parseLeniently(text: string, errors: ParseError[], file: string): unknown {
+  try {
+    return parse(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
+  } catch (error) {
+    // The parser reports every other fault in `errors`.
+    throw error instanceof RangeError ? unreadable(file, tr("it is nested too deeply", "嵌套层级过深")) : error;
+  }
+}
+
 /** Parses settings in JSON, allowing comments and trailing commas. An empty file is an empty object. */
 export function parseJsonSettings(text: string, file: string): JsonObject {
   const errors: ParseError[] = [];
-  const value: unknown = parse(text, errors, { allowTrailingComma: true, allowEmptyContent: true }) ?? {};
+  const value = parseLeniently(text, errors, file) ?? {};
   const [first] = errors;
   if (first) {
     const line = text.slice(0, first.offset).split("\n").length;
