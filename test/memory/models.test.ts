@@ -82,6 +82,15 @@ describe("generation", () => {
     expect(await job()).toMatchObject({ cursor: 1, failures: 0, pending: false });
   });
 
+  test("does not wait for a time that was written before the clock was set back", async () => {
+    const { user, flush } = await generating();
+    await user.say("a", "Invoices round half up");
+    await serviceAfter(user, 24 * 60 * 60 * 1000).flush({ place: user.place, models: "now" });
+    await user.say("a", "Refunds take a week");
+    await flush("due");
+    expect(await user.texts()).toContain("Noted: Refunds take a week");
+  });
+
   test("gives up on a request that hangs", async () => {
     const { endpoint, user, flush, job } = await generating({ timeoutMs: 50 });
     await user.say("a", "Invoices round half up");

@@ -8,7 +8,7 @@ import type { JobName } from "../store/store.ts";
 const LEASE_MARGIN_MS = 15_000;
 const LEASE_POLL_MS = 200;
 const FIRST_BACK_OFF_MS = 2000;
-const LONGEST_BACK_OFF_MS = 60 * 60 * 1000;
+export const LONGEST_BACK_OFF_MS = 60 * 60 * 1000;
 
 /** Work that calls a model, in steps that each store their own result. */
 export interface ModelJob {
@@ -47,7 +47,10 @@ export async function runJob(
     await sleep(LEASE_POLL_MS);
   }
   const before = await store.readJob(scopeId, job.name);
-  if (when === "due" && (before.dueAt ?? "") > after(0)) {
+  // A time further ahead than any wait was written before the clock was set back.
+  const { dueAt = "" } = before;
+  const mustWait = dueAt > after(0) && dueAt <= after(Math.max(LONGEST_BACK_OFF_MS, job.pauseMs));
+  if (when === "due" && mustWait) {
     await store.releaseJob(scopeId, job.name, holder, before);
     return undefined;
   }

@@ -6,9 +6,10 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { builtFile } from "../../base/build.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import type { JobStatus, MemoryService, Place } from "../service.ts";
+import { LONGEST_BACK_OFF_MS } from "./jobs.ts";
 
-/** A worker does not stay for a longer back-off than this. A later hook starts another. */
-const LONGEST_BACK_OFF_MS = 2 * 60 * 1000;
+/** A worker does not stay for a longer back-off than this, nor sleep longer at a time. A later hook starts another. */
+const LONGEST_SLEEP_MS = 2 * 60 * 1000;
 /** Past the time that a worker said it would wake, it is given this long before it is taken for dead. */
 const GRACE_MS = 30_000;
 const LEASE_POLL_MS = 1000;
@@ -16,7 +17,10 @@ const LEASE_POLL_MS = 1000;
 /** Holds the time until which no further worker is needed for the scope. */
 const markOf = (scopeId: string): string[] => ["memory-worker", scopeId];
 
-/** How long until the first waiting job may run. Undefined when there is none worth waiting for. */
+/**
+ * How long until the first waiting job may run. Undefined when there is none worth waiting for.
+ * A back-off past the longest was written before the clock was set back, and `runJob` takes it for over.
+ */
 function waitMs(jobs: JobStatus[]): number | undefined {
   const waits = jobs
     .filter(({ pending }) => pending)
@@ -24,8 +28,8 @@ function waitMs(jobs: JobStatus[]): number | undefined {
       const isLeased = Date.parse(leasedUntil ?? "1970") > Date.now();
       return { failures, ms: Math.max(isLeased ? LEASE_POLL_MS : 0, Date.parse(dueAt ?? "1970") - Date.now()) };
     })
-    .filter(({ failures, ms }) => failures === 0 || ms <= LONGEST_BACK_OFF_MS);
-  return waits.length > 0 ? Math.min(...waits.map(({ ms }) => ms)) : undefined;
+    .filter(({ failures, ms }) => failures === 0 || ms <= LONGEST_SLEEP_MS || ms > LONGEST_BACK_OFF_MS);
+  return waits.length > 0 ? Math.min(LONGEST_SLEEP_MS, ...waits.map(({ ms }) => ms)) : undefined;
 }
 
 export async function startWorkerIfNeeded(
@@ -34,7 +38,8 @@ export async function startWorkerIfNeeded(
   place: Place,
 ): Promise<void> {
   const { scope, jobs } = await memory.status({ place });
-  if (waitMs(jobs) === undefined || Number(marks.get(markOf(scope.id))) > Date.now()) return;
+  const coveredMs = Number(marks.get(markOf(scope.id))) - Date.now();
+  if (waitMs(jobs) === undefined || (coveredMs > 0 && coveredMs <= LONGEST_SLEEP_MS + GRACE_MS)) return;
   marks.set(markOf(scope.id), String(Date.now() + GRACE_MS));
   const args = [builtFile("bin", "ctxkit.cjs"), "memory", "flush", "--background", `--scope=${scope.id}`];
   spawn(process.execPath, args, { cwd, env, detached: true, stdio: "ignore", windowsHide: true })
