@@ -19,7 +19,7 @@ function takeLanguage(args: readonly string[]): string[] {
   return args.toSpliced(at, inline ? 1 : 2);
 }
 
-function createProgram(): Command {
+export function createProgram(): Command {
   const program = new Command("ctxkit")
     .description(
       tr(
