@@ -14,7 +14,7 @@ export function redacted(timeline: Timeline, keepsText: boolean): Timeline {
     cwd: safe(timeline.cwd),
     items: timeline.items.map(keepsText ? masked : emptied),
     // A notice may name a file.
-    notices: keepsText ? timeline.notices : new Map(),
+    notices: new Map(keepsText ? [...timeline.notices].map(([code, text]) => [code, maskSecrets(text)]) : []),
     subagents: timeline.subagents.map((agent) => ({
       ...agent,
       label: safe(agent.label) ?? agent.id,

@@ -2,8 +2,16 @@
 
 const MASK = "[secret]";
 
+/** In escaped or coloured text, what ends a line or a colour code is a letter, and a word still starts after it. */
+const AFTER_ESCAPE = String.raw`(?<=\\[nrt]|\[[\d;]{0,12}m)`;
+
+function anyOf(patterns: readonly RegExp[], flags: string): RegExp {
+  const source = patterns.map((pattern) => pattern.source).join("|");
+  return new RegExp(source.replace(/\\b|\(\?<!\[\\w-\]\)/g, `(?:$&|${AFTER_ESCAPE})`), flags);
+}
+
 /** Keys that announce themselves. */
-const KNOWN_KEY = new RegExp(
+const KNOWN_KEY = anyOf(
   [
     /-----BEGIN [A-Z ]{0,30}PRIVATE KEY[A-Z ]{0,10}-----[\s\S]*?(?:-----END [A-Z ]{0,50}-----|$)/,
     /\b(?:sk|rk)[-_](?=[\w-]{0,200}[0-9A-Z])[\w-]{16,}/,
@@ -13,9 +21,7 @@ const KNOWN_KEY = new RegExp(
     /\b(?:AIza|ya29\.|SG\.)[\w.-]{30,}/,
     /(?<![\w-])eyJ[\w-]{8,4000}\.[\w-]{8,}\.[\w-]*/,
     /\b[0-9a-f]{32}\.[0-9A-Za-z]{16}\b/,
-  ]
-    .map((pattern) => pattern.source)
-    .join("|"),
+  ],
   "g",
 );
 
@@ -28,7 +34,7 @@ const PLACES = [
   /(\bsshpass -p ?["']?|\bredis-cli [^\n]{0,200}?(?<= )-a ["']?|\bIDENTIFIED BY ')(?!\$)[^\s"']+/,
   /(\bCookie: *(?=[\w.-]{1,100}=)|[?&](?:sig|signature|x-amz-signature|key)=(?=[\w%+/=-]{20}))[^\s"'&;]+(?:; ?[^\s"';]+){0,100}/,
 ];
-const PLACED_SECRET = new RegExp(PLACES.map((pattern) => pattern.source).join("|"), "gi");
+const PLACED_SECRET = anyOf(PLACES, "gi");
 
 const PASSWORD_NAME = /pass(?:word|wd|phrase)|(?<![a-z])pwd|_pass|密码|口令/.source;
 const KEY_NAME =

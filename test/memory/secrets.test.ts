@@ -9,6 +9,8 @@ test.each([
   [`use ${"sk"}-ant-api03-${random} there`, "use [secret] there"],
   [`密钥${"sk"}-${random}别外传`, "密钥[secret]别外传"],
   [`${"ghp"}_${random}`, "[secret]"],
+  [`text("done\\n${"ghp"}_${random}\\tBearer ${random}")`, 'text("done\\n[secret]\\tBearer [secret]")'],
+  [`\x1b[1;32m${"sk"}-${random}\x1b[0m`, "\x1b[1;32m[secret]\x1b[0m"],
   [`${"AKIA"}ZQ81LM4XR7ZQ81LM`, "[secret]"],
   [`${"xoxb"}-1234-${random}`, "[secret]"],
   [`${"eyJ"}${random}.${random}.${random}`, "[secret]"],
