@@ -73,7 +73,12 @@ export function callerOf(shared: SharedContext, upkeep: Upkeep, identity: Identi
     importRecords: writing(guarded.importRecords),
     // The jobs go through everyone's sources, and file each author's preferences in that author's personal scope.
     flush: writing(createMemoryService(unguarded).flush),
-    bindScope: binding(guarded.bindScope),
+    bindScope: binding(async (request) => {
+      // Pointing a shared key at a scope that shows prompts would show teammates' later ones.
+      const scopes = isPrivateKey(request.key) ? [] : await guarded.listScopes();
+      if (scopes.some(({ id, sharesSources }) => id === request.scopeId && sharesSources)) requireAdmin(identity);
+      return guarded.bindScope(request);
+    }),
     unbindScope: binding(guarded.unbindScope),
     async shareSources(request) {
       requireAdmin(identity);

@@ -45,6 +45,12 @@ test("teammates' clones share memories, and raw prompts only once the scope says
   expect(bo.json(["scope", "list"])).toMatchObject([{ bindings: ["repository:git.example.com/acme/shop"] }]);
 });
 
+test("only an admin can point a repository at a scope that shows its prompts", () => {
+  const [{ id }] = ann.json(["scope", "list"]);
+  expect(bo.run(["scope", "bind", id])).toMatchObject({ status: 1, stderr: expect.stringContaining("--admin") });
+  expect(ann.run(["scope", "bind", id]).status).toBe(0);
+});
+
 test("a teammate continues a handoff, and their own budget holds at a session's start", async () => {
   const [annsTools, bosTools] = await Promise.all([connectMcp(ann), connectMcp(bo)]);
   const { text } = await annsTools.call("handoff_current_work", { objective: "Move billing to Falcon" });
