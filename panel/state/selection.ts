@@ -1,5 +1,5 @@
 // One selection drives every card. Where the page has an address of its own, it lives there.
-import { useCallback, useEffect, useState } from "preact/hooks";
+import { useCallback, useEffect, useRef, useState } from "preact/hooks";
 
 export type Page = "context" | "usage" | "memory";
 export type Tab = "contents" | "events" | "tools" | "subagents" | "findings";
@@ -54,13 +54,23 @@ const ADDRESS_DELAY_MS = 150;
 
 export function useSelection(hasAddress: boolean): [Selection, Select] {
   const [selection, setSelection] = useState(() => (hasAddress ? selectionInAddress() : {}));
+  const knownHash = useRef(location.hash);
   useEffect(() => {
     if (!hasAddress) return;
     const fields = Object.entries(selection).flatMap(([name, value]) =>
       value === undefined ? [] : [[name, `${value}`]],
     );
-    const timer = setTimeout(() => history.replaceState(null, "", `#${new URLSearchParams(fields)}`), ADDRESS_DELAY_MS);
-    const follow = (): void => setSelection(selectionInAddress());
+    const follow = (): void => {
+      clearTimeout(timer);
+      knownHash.current = location.hash;
+      setSelection(selectionInAddress());
+    };
+    const timer = setTimeout(() => {
+      // A navigation whose event has yet to arrive, or came before anything listened, must not be written over.
+      if (location.hash !== knownHash.current) return follow();
+      history.replaceState(null, "", `#${new URLSearchParams(fields)}`);
+      knownHash.current = location.hash;
+    }, ADDRESS_DELAY_MS);
     addEventListener("hashchange", follow);
     return () => {
       clearTimeout(timer);

@@ -73,7 +73,7 @@ test.each([
   ["rules: [{ tools: [a], reducers: [guess] }]", /rules\[0\]\.reducers\[0\]/],
   ["rules: [{ tools: [a], feilds: {} }]", /feilds/],
   ["rules: [{ intent: narrow }]", /`tools` or `commands`/],
-  ["", /expected object/],
+  ["", /rules: .*expected array/],
   [`#${"x".repeat(300_000)}`, /256 KiB/],
 ])("broken profile %# is reported, and passed over", async (source, reason) => {
   const user = newUser();
