@@ -3,7 +3,7 @@ import { spawnSync } from "node:child_process";
 import { closeSync, openSync, readFileSync, rmSync, writeSync } from "node:fs";
 import { serviceLog } from "../scripts/example/outputs.mjs";
 import { TranscriptWriter } from "../scripts/example/transcript.mjs";
-import { cleanUp, newUser } from "../test/support/user.mjs";
+import { newUser } from "../test/support/user.mjs";
 import { bareNode, milliseconds, ratio, report } from "./support.mjs";
 
 const RESULT_BYTES = 20_000;
@@ -46,7 +46,7 @@ function inspect({ file, requests }) {
   if (found.requests.length !== requests) throw new Error(`Found ${found.requests.length} of ${requests} requests.`);
 }
 
-try {
+export async function run() {
   const large = writeSession("large", 200 * CALLS_PER_MEGABYTE);
   const parse = () => spawnSync(process.execPath, ["-e", BARE_PARSE, large.file], { env: user.env });
   const overParse = await ratio(3, () => inspect(large), parse);
@@ -67,6 +67,4 @@ try {
     () => bareNode(user),
   );
   report(`\`sessions\` among ${LISTED_SESSIONS}, against a bare Node start`, `${overStart.toFixed(1)}×`);
-} finally {
-  await cleanUp();
 }

@@ -2,7 +2,7 @@
 import { chromiumPath, holdPolls, launchChromium, startUi } from "../test/panel/browser.mjs";
 import { longSession, writeSession } from "../test/panel/sessions.mjs";
 import { needs } from "../test/support/needs.mjs";
-import { newUser } from "../test/support/user.mjs";
+import { newUser, onCleanUp } from "../test/support/user.mjs";
 import { median, milliseconds, report } from "./support.mjs";
 
 const REQUESTS = 5000;
@@ -57,6 +57,8 @@ export async function run() {
   const user = newUser();
   writeSession(user, "long", longSession(REQUESTS));
   const { url, server } = await startUi(user, [], serverProbe(user));
+  // The probe's channel would keep both processes alive.
+  onCleanUp(() => server.disconnect());
   const page = await (await launchChromium()).newPage({ viewport: { width: 1440, height: 900 } });
   await holdPolls(page);
   const openingMs = await milliseconds(() =>
