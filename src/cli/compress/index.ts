@@ -21,7 +21,7 @@ function addFilter(program: Command): void {
     .command("compress")
     .description(
       tr(
-        "Read a tool's output on stdin, and print what the model would see",
+        "read a tool's output on stdin, and print what the model would see",
         "从标准输入读取工具输出，打印模型将看到的内容",
       ),
     )
@@ -45,23 +45,23 @@ function addProfiles(program: Command): void {
   const actions = (): Promise<typeof import("./profiles.ts")> => import("./profiles.ts");
   const profiles = program
     .command("profiles")
-    .description(tr("List and trust compression profiles", "列出和信任压缩配置"));
+    .description(tr("list and trust compression profiles", "列出和信任压缩配置"));
   profiles
     .command("list")
-    .description(tr("List the profiles, in order of precedence", "按优先级列出压缩配置"))
+    .description(tr("list the profiles, in order of precedence", "按优先级列出压缩配置"))
     .addOption(jsonOption())
     .action(async (options) => (await actions()).list(options));
   profiles
     .command("trust")
-    .description(tr("Let this project's profiles apply, as they are now", "信任本项目当前的压缩配置"))
+    .description(tr("let this project's profiles apply, as they are now", "信任本项目当前的压缩配置"))
     .action(async () => (await actions()).trust());
   profiles
     .command("untrust")
-    .description(tr("Stop applying this project's profiles", "不再应用本项目的压缩配置"))
+    .description(tr("stop applying this project's profiles", "不再应用本项目的压缩配置"))
     .action(async () => (await actions()).untrust());
   profiles
     .command("schema")
-    .description(tr("Print the JSON Schema of a profile", "打印压缩配置的 JSON Schema"))
+    .description(tr("print the JSON Schema of a profile", "打印压缩配置的 JSON Schema"))
     .action(async () => (await actions()).schema());
 }
 
