@@ -56,7 +56,8 @@ export async function retrieve(workspace: Workspace, retrieval: Retrieval): Prom
   // A sandboxed command that is still running has not had its originals collected.
   emptySpool(workspace);
   const original = openOriginal(workspace, retrieval.ref);
-  const text = pageOf(paginate(await select(original, retrieval), workspace.config.originals.pageBytes), page);
+  const selected = await select(original, retrieval, { showsContext: true });
+  const text = pageOf(paginate(selected, workspace.config.originals.pageBytes), page);
   const shownBytes = Buffer.byteLength(text);
   recordRetrieval(workspace, { tool: "retrieve_original", ref: original.ref, shownBytes, sessionId });
   return text;

@@ -24,8 +24,8 @@ test.each([
   [LINES, {}, LINES],
   [LINES, { lines: "3-" }, "three (3)\r\n四"],
   [LINES, { lines: 1 }, "one\r\n"],
-  [LINES, { grep: "^two failed$" }, "2:two failed\n"],
-  [LINES, { grep: "(?i)E", lines: "3-4" }, "3:three (3)\n"],
+  [LINES, { grep: "^two failed$" }, "1-one\n2:two failed\n3-three (3)\n4-四\n"],
+  [LINES, { grep: "(?i)E", lines: "3-4" }, "3:three (3)\n4-四\n"],
   [LINES, { grep: "五" }, "[ctxkit: nothing matches]"],
   [JSON_TEXT, { path: "$.rows[0].*" }, "12345678901234567890\n1.50\n"],
   [JSON_TEXT, { path: "rows[?@.id==2].log", lines: "2" }, "b\n"],
@@ -57,6 +57,17 @@ test("pages fit, say what follows, and add up to the original", async () => {
     expect(footer).toContain(whole === content ? `page ${page} of ${page}]` : `page=${page + 1}`);
   }
   expect(whole).toBe(content);
+});
+
+test("up to three hits come with five lines on each side, and more hits come alone", async () => {
+  const rows = Array.from({ length: 60 }, (_, at) => (at === 11 ? "" : `row ${at + 1};`));
+  rows[12] = "宽".repeat(500);
+  const numbersOf = async (grep) => (await get(rows.join("\n"), { grep })).text.match(/^\d+[-:]/gm).join(" ");
+  expect(await numbersOf("row (10|14|60);")).toBe(
+    "5- 6- 7- 8- 9- 10: 11- 13- 14: 15- 16- 17- 18- 19- 55- 56- 57- 58- 59- 60:",
+  );
+  expect(await numbersOf("row .0;")).toBe("10: 20: 30: 40: 50: 60:");
+  expect((await get(rows.join("\n"), { grep: "row 14;" })).text).toContain(`13-${"宽".repeat(65)}…\n`);
 });
 
 test("a hit in one huge line comes with its surroundings only", async () => {

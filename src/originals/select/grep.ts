@@ -10,6 +10,13 @@ const WHOLE_LINE_CHARS = 2000;
 const CONTEXT_CHARS = 150;
 const MAX_PATTERN_CHARS = 1000;
 
+export interface Hit {
+  /** Its line, from 1. */
+  number: number;
+  /** As it is shown, with that number and a line end. */
+  row: string;
+}
+
 /** Prepares to search one line, and returns the search for its first match at or after an offset. */
 type Finder = (text: string) => (from: number) => Span | undefined;
 
@@ -54,13 +61,18 @@ function* excerpts(text: string, next: ReturnType<Finder>): Generator<string> {
   }
 }
 
-/** The matching lines as `number:text`. Colours are removed first, since they would split a word. */
-export function* grepLines(lines: Iterable<Line>, pattern: string): Generator<string> {
+/** Without its line end, and without colours, since they would split a word. */
+export function plainText({ text }: Line): string {
+  return stripEscapes(text.slice(0, text.endsWith("\r\n") ? -2 : undefined).replace("\n", ""));
+}
+
+/** The matching lines as `number:text`. */
+export function* grepLines(lines: Iterable<Line>, pattern: string): Generator<Hit> {
   const finder = /[\\^$.|?*+()[\]{}]/.test(pattern) ? patternFinder(pattern) : literalFinder(pattern);
   for (const line of lines) {
-    const text = stripEscapes(line.text.slice(0, line.text.endsWith("\r\n") ? -2 : undefined).replace("\n", ""));
+    const text = plainText(line);
     const next = finder(text);
-    if (text.length > WHOLE_LINE_CHARS) for (const excerpt of excerpts(text, next)) yield `${line.number}:${excerpt}\n`;
-    else if (next(0)) yield `${line.number}:${text}\n`;
+    const matches = text.length > WHOLE_LINE_CHARS ? excerpts(text, next) : next(0) && [text];
+    for (const match of matches ?? []) yield { number: line.number, row: `${line.number}:${match}\n` };
   }
 }
