@@ -1,18 +1,16 @@
 // Whether it pays to start over from a handoff: a shorter context on every request, against writing it to the cache
 // and reading the working files again.
 import type { Analysis } from "../inspect/analysis.ts";
-import { sumOf } from "../inspect/apportion.ts";
 import type { LedgerEntry } from "../inspect/ledger.ts";
 import type { ModelRequest } from "../inspect/timeline.ts";
-import { type RecordedCall, recordedCalls } from "./calls.ts";
+import { recordedCalls } from "./calls.ts";
 import { type Conversation, compactionsIn, placeAt } from "./conversation.ts";
 import { type Amount, knownUsd, totalOf } from "./meter.ts";
 import type { FreshStarts } from "./views.ts";
+import { expectedRereadTokens, recordedRereadTokens, WORKING_SET_REQUESTS } from "./working-set.ts";
 
 /** A handoff at its longest. */
 const HANDOFF_TOKENS = 1500;
-/** The files touched in this many requests are taken to be read again. */
-const WORKING_SET_REQUESTS = 10;
 /** A context is expected to go on for as many requests as it has had, and for at least this many. */
 const SHORTEST_HORIZON_REQUESTS = 10;
 /** A start that drops less is not worth the interruption. */
@@ -42,17 +40,6 @@ function openingTokens({ ledger }: Analysis, index: number): number {
   );
 }
 
-function rereadTokens({ ledger }: Analysis, calls: readonly RecordedCall[], index: number): number {
-  const sizes = new Map<string, number>();
-  const working = new Set<string>();
-  for (const { reads, edits, result, index: at } of calls) {
-    if (at > index) break;
-    if (reads) sizes.set(reads.path, Math.max(sizes.get(reads.path) ?? 0, ledger.tokensOf(result)));
-    if (at > index - WORKING_SET_REQUESTS) for (const path of reads ? [reads.path] : edits) working.add(path);
-  }
-  return sumOf(working, (path) => sizes.get(path) ?? 0);
-}
-
 /** The price of a token that is sent for the first time, and of one that is sent again. Only their ratio is sure. */
 function pricesFor({ timeline, prices }: Analysis, request: ModelRequest): { first: number; again: number } {
   const rates = prices.ratesOf(request);
@@ -65,13 +52,13 @@ function pricesFor({ timeline, prices }: Analysis, request: ModelRequest): { fir
 
 function weigh(
   analysis: Analysis,
-  calls: () => readonly RecordedCall[],
+  rereadTokens: () => number,
   request: ModelRequest,
   { contextTokens, begunAt }: { contextTokens: number; begunAt: number },
 ): FreshStart | undefined {
   const bareTokens = openingTokens(analysis, request.index) + HANDOFF_TOKENS;
   if (contextTokens - bareTokens < SMALLEST_DROP_TOKENS) return undefined;
-  const freshTokens = bareTokens + rereadTokens(analysis, calls(), request.index);
+  const freshTokens = bareTokens + rereadTokens();
   const saved = contextTokens - freshTokens;
   const { first, again } = pricesFor(analysis, request);
   // One more request, which reads the files and writes the whole new context to the cache.
@@ -90,7 +77,8 @@ export function freshStartNow(analysis: Analysis): FreshStart | undefined {
   // After a compaction, the latest request no longer tells how large the context is.
   if (!latest || begunAt > latest.index) return undefined;
   const contextTokens = ledger.entryOf(latest).inputTokens;
-  return weigh(analysis, () => recordedCalls(analysis), latest, { contextTokens, begunAt });
+  const rereadTokens = (): number => expectedRereadTokens(ledger, recordedCalls(analysis), latest.index);
+  return weigh(analysis, rereadTokens, latest, { contextTokens, begunAt });
 }
 
 /** A user starts over between turns. Only a turn with no end in sight is worth interrupting. */
@@ -106,7 +94,7 @@ function cutsIn(conversation: Conversation, sizes: readonly number[]): number[] 
 
 /** The starts that would have paid in one conversation, and what each would have saved up to the next cut. */
 function startsIn(conversation: Conversation, sizes: readonly number[]): (FreshStarts["starts"][number] & Amount)[] {
-  const { timeline, meter, calls } = conversation;
+  const { timeline, ledger, meter, calls } = conversation;
   const cuts = cutsIn(conversation, sizes);
   const starts = [];
   let [droppedTokens, begunAt] = [0, 0];
@@ -114,9 +102,10 @@ function startsIn(conversation: Conversation, sizes: readonly number[]): (FreshS
     const { index } = request;
     if (cuts.includes(index)) [droppedTokens, begunAt] = [0, index];
     const contextTokens = (sizes[index] ?? 0) - droppedTokens;
-    const start =
-      isPause(timeline.requests, request) && weigh(conversation, () => calls, request, { contextTokens, begunAt });
     const end = cuts.find((at) => at > index) ?? timeline.requests.length;
+    const rereadTokens = (): number => recordedRereadTokens(ledger, calls, { index, end });
+    const start =
+      isPause(timeline.requests, request) && weigh(conversation, rereadTokens, request, { contextTokens, begunAt });
     if (!start || end - index <= start.paybackRequests) continue;
     const { freshTokens, savedTokensPerRequest } = start;
     const price = start.savedUsdPerRequest === null ? NaN : pricesFor(conversation, request).first / TOKENS_PER_PRICE;

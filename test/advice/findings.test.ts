@@ -233,6 +233,18 @@ describe("a fresh start", () => {
     expect(savedUsd).toBeGreaterThan(0);
   });
 
+  test("is charged in hindsight for an old file that is edited later, unless the session read it again itself", async () => {
+    const freshTokensIf = async (...laterCalls) => {
+      const session = longSession(12, 30);
+      for (const call of laterCalls) session.call(...call);
+      session.reply({ say: "Done." });
+      return (await adviceOn(user, session)).freshStart.starts[0].freshTokens;
+    };
+    const untouched = await freshTokensIf();
+    expect(await freshTokensIf(edit("f0.ts"))).toBeGreaterThan(untouched + 2000);
+    expect(await freshTokensIf(read("f0.ts", source(400, "v0_")), edit("f0.ts"))).toBe(untouched);
+  });
+
   test("is not suggested just after a compaction, though the window was filling", async () => {
     const session = longSession(26, 1);
     expect((await adviceOn(user, session)).notes).toMatchObject([{ kind: "windowFilling" }]);
