@@ -19,6 +19,14 @@ describe("bare ctxkit", () => {
     expect(existsSync(user.dataFolder)).toBe(false);
   });
 
+  test("suggests setup only while ctxkit is not set up", () => {
+    const user = newUser();
+    user.out(["setup", "codex", "--yes"]);
+    expect(user.out([])).not.toContain("Set it up");
+    user.out(["uninstall", "--yes"]);
+    expect(user.out([])).toContain("Set it up");
+  });
+
   test("reports on the newest session here that has a request, from a subfolder too", () => {
     const user = newUser();
     for (const [at, prompt] of ["Oldest", "Newer", "Nothing asked"].entries()) {

@@ -1,14 +1,16 @@
 // Bare `ctxkit`: what fills the session, what it wasted, what ctxkit would have saved, and how to set it up.
+import { existsSync } from "node:fs";
 import { conversationsOf } from "../../advice/conversation.ts";
 import { review } from "../../advice/findings.ts";
 import { replay } from "../../advice/replay/replay.ts";
-import type { Finding, Replay } from "../../advice/views.ts";
+import type { Finding } from "../../advice/views.ts";
 import { tr } from "../../base/language.ts";
 import { hostById } from "../../hosts/list.ts";
 import { requestDetail } from "../../inspect/request-detail.ts";
 import { titleOf } from "../../inspect/summary.ts";
 import { type Listing, listSessions, whereItLooked } from "../../reports/find-session.ts";
 import { openExample, openFirstWithRequests, type Session } from "../../reports/session.ts";
+import { appFolderOf } from "../../setup/launcher.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import { footprintOf } from "../advice/footprint.ts";
 import { renderFinding } from "../advice/render-advice.ts";
@@ -41,8 +43,10 @@ export async function overview(workspace: Workspace): Promise<void> {
 async function pitch(workspace: Workspace, screen: Screen, session: Session, isExample: boolean): Promise<string[][]> {
   const analysis = session.analysis();
   const { requests } = analysis.timeline;
-  if (requests.length === 0)
-    return [[renderReport(screen, session.ref, analysis)], nextSteps(screen, undefined, false)];
+  const isSetUp = existsSync(appFolderOf(workspace.home));
+  if (requests.length === 0) {
+    return [[renderReport(screen, session.ref, analysis)], nextSteps(screen, { isSetUp, isExample })];
+  }
   warnOfNotices([session]);
   const { findings } = await review(workspace, conversationsOf(session));
   const replayed = await replay(workspace, session, footprintOf(workspace.config));
@@ -58,7 +62,7 @@ async function pitch(workspace: Workspace, screen: Screen, session: Session, isE
       ...screen.wrap(describeVerdict(replayed)).map((line) => screen.bold(line)),
       ...(replayed.freshStart ? screen.wrap(describeFreshStarts(replayed.freshStart, replayed.inputTokens)) : []),
     ],
-    nextSteps(screen, replayed, isExample),
+    nextSteps(screen, { isSetUp: isSetUp || replayed.hadCtxkit, isExample }),
   ];
 }
 
@@ -88,11 +92,11 @@ function exampleIntroduction(screen: Screen, { sessions, folders }: Listing): st
   ];
 }
 
-function nextSteps(screen: Screen, replayed: Replay | undefined, isExample: boolean): string[] {
+function nextSteps(screen: Screen, { isSetUp, isExample }: { isSetUp: boolean; isExample: boolean }): string[] {
   const flag = isExample ? " --example" : "";
   const more = `ctxkit advise${flag} · ctxkit replay${flag} · ctxkit --help`;
   return [
-    ...(replayed?.hadCtxkit ? [] : [tr("Set it up: ", "安装：") + screen.bold("ctxkit setup")]),
+    ...(isSetUp ? [] : [tr("Set it up: ", "安装：") + screen.bold("ctxkit setup")]),
     ...screen.wrap(tr("More: ", "更多：") + more).map((line) => screen.dim(line)),
   ];
 }
