@@ -57,9 +57,8 @@ export function shownCommands(line: string, syntax: ShellSyntax, depth = 0): Inv
   const silencedAt = commands.findIndex(({ words, output }) => words.join() === "exec" && output.to === "file");
   return withVariablesFilledIn(silencedAt < 0 ? commands : commands.slice(0, silencedAt))
     .filter((command) => reachesCaller(command.output))
-    .map((command) => invocationOf(command.words))
-    .flatMap((invocation) => {
-      const inner = innerScript(invocation);
-      return inner ? shownCommands(inner.line, inner.syntax, depth + 1) : [invocation];
+    .flatMap((command) => {
+      const inner = innerScript(command);
+      return inner ? shownCommands(inner.line, inner.syntax, depth + 1) : [invocationOf(command.words)];
     });
 }

@@ -16,6 +16,8 @@ export interface SimpleCommand {
   /** False when a word depends on a variable, a substitution or a glob. */
   isLiteral: boolean;
   redirects: { operator: string; descriptor: number | undefined; target: string }[];
+  /** What a here-document or here-string gives it to read. */
+  stdinText?: string;
   output: Output;
   inBackground: boolean;
   /** Inside a loop, condition, group, function or substitution. */

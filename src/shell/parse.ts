@@ -26,6 +26,12 @@ function describeRedirect(redirect: Redirection): SimpleCommand["redirects"][num
   };
 }
 
+function stdinTextOf(redirects: readonly Redirection[]): string | undefined {
+  const last = redirects.findLast(({ operator }) => operator.startsWith("<"));
+  if (last?.type === "HereDoc") return last.body.text;
+  return last?.type === "HereString" ? last.target?.value : undefined;
+}
+
 function outputAfter(redirects: readonly Redirection[], inherited: Output): Output {
   const last = redirects
     .map(describeRedirect)
@@ -84,6 +90,7 @@ class Walker {
       assignments: node.prefix.flatMap((part) => (part.type === "Assignment" ? [part.text] : [])),
       isLiteral: words.every((word) => word.type === "Word" && isLiteral(word)),
       redirects: node.redirects.map(describeRedirect),
+      stdinText: stdinTextOf(node.redirects),
       output: outputAfter(node.redirects, around.output),
       inBackground: around.inBackground,
       isNested: around.isNested,

@@ -1,5 +1,5 @@
-import type { CommandLine, ShellSyntax } from "./command-line.ts";
-import type { Invocation } from "./invocation.ts";
+import type { CommandLine, ShellSyntax, SimpleCommand } from "./command-line.ts";
+import { invocationOf } from "./invocation.ts";
 import { parseCommandLine } from "./parse.ts";
 import { parsePowerShell } from "./powershell.ts";
 
@@ -18,11 +18,14 @@ export function parseScript({ line, syntax }: Script): CommandLine {
   return syntax === "posix" ? parseCommandLine(line) : parsePowerShell(line);
 }
 
-/** What `eval …`, `bash -c …`, `cmd /c …` or `pwsh -Command …` is given to run. */
-export function innerScript({ program, args }: Invocation): Script | undefined {
+/** What `eval …`, `bash -c …`, `bash <<END`, `cmd /c …` or `pwsh -Command …` is given to run. */
+export function innerScript({ words, stdinText }: SimpleCommand): Script | undefined {
+  const { program, args } = invocationOf(words);
   if (program === "eval") return { line: args.join(" "), syntax: "posix" };
   if (POSIX_SHELLS.has(program)) {
-    const line = args.find((_, at) => /^-[a-z]*c[a-z]*$/.test(args[at - 1] ?? ""));
+    const runsStdin = args.includes("-s") || args.every((arg) => arg.startsWith("-"));
+    const given = args.find((_, at) => /^-[a-z]*c[a-z]*$/.test(args[at - 1] ?? ""));
+    const line = given ?? (runsStdin ? stdinText : undefined);
     return line === undefined ? undefined : { line, syntax: "posix" };
   }
   // The simple lines that agents give cmd read the same in either syntax. Git Bash users double the slash.

@@ -27,6 +27,8 @@ test.each([
   "curl -s URL | python3 -m json.tool",
   "printf %s `curl -s URL`",
   "cat <(curl -s URL)",
+  "bash -e <<'END'\ncd docs\ncurl URL\nEND",
+  "sh -s -- a <<< 'curl URL'",
   "sh -lc \"bash -c 'curl URL'\"",
   "powershell -NoProfile -Command '(Invoke-WebRequest URL).Content'",
 ])("stops %s", (line) => expect(poursPage(line)).toBe(true));
@@ -36,6 +38,8 @@ test.each([
   "command -v curl",
   "get() { curl URL; }",
   "exec > log; curl URL",
+  "bash save.sh <<END\ncurl URL\nEND",
+  "bash > log <<END\ncurl URL\nEND",
   "page=URL; page=http://localhost:3000; curl $page",
   "page=$(cat address.txt); curl $page",
   "curl --help",

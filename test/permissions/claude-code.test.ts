@@ -48,6 +48,7 @@ describe("a command line", () => {
     ["for d in a b; do git clean -f; done", "deny"],
     ["A=1 timeout 5 /usr/bin/git 'clean' -f", "deny"],
     ["bash -lc 'eval git clean -f'", "deny"],
+    ["bash <<END\ngit clean -f\nEND", "deny"],
   ])("%s is %s", async (line, expected) => {
     expect(await verdict(line, user)).toBe(expected);
   });

@@ -21,9 +21,10 @@ export interface CommandPolicy {
 
 /** Each command as written and without its wrappers, those inside `sh -c` and `eval` included. */
 function spellingsOf({ commands }: CommandLine, depth = 0): string[][] {
-  return commands.flatMap(({ words, assignments }) => {
+  return commands.flatMap((command) => {
+    const { words, assignments } = command;
     const { program, args } = invocationOf(words);
-    const script = depth < MAX_SCRIPT_DEPTH ? innerScript({ program, args }) : undefined;
+    const script = depth < MAX_SCRIPT_DEPTH ? innerScript(command) : undefined;
     const inner = script === undefined ? [] : spellingsOf(parseScript(script), depth + 1);
     return [words, [...assignments, ...words], words.slice(-args.length - 1), [program, ...args], ...inner];
   });
@@ -35,8 +36,8 @@ function touchesNoFile({ operator, target }: SimpleCommand["redirects"][number])
 
 /** Whether a command is exactly what its words say, with no other effect. */
 function isPlain(command: SimpleCommand): boolean {
-  const { isLiteral, isNested, inBackground, redirects, words } = command;
-  return isLiteral && !isNested && !inBackground && redirects.every(touchesNoFile) && !innerScript(invocationOf(words));
+  const { isLiteral, isNested, inBackground, redirects } = command;
+  return isLiteral && !isNested && !inBackground && redirects.every(touchesNoFile) && !innerScript(command);
 }
 
 function restriction(text: string, line: CommandLine, rules: readonly CommandRule[]): Ruling | undefined {
