@@ -8,6 +8,14 @@ import { COMMAND_GROUPS } from "./groups.ts";
 const EXIT_FAILURE = 1;
 const EXIT_USAGE = 2;
 
+/** Commander's own headings. */
+const CHINESE_TITLES: Record<string, string> = {
+  "Usage:": "用法：",
+  "Arguments:": "参数：",
+  "Options:": "选项：",
+  "Commands:": "命令：",
+};
+
 /** Applies `--lang` and returns the other arguments. It comes first, because the commands' help is translated too. */
 function takeLanguage(args: readonly string[]): string[] {
   const end = args.includes("--") ? args.indexOf("--") : args.length;
@@ -31,9 +39,14 @@ export function createProgram(): Command {
     .helpOption("-h, --help", tr("print help", "显示帮助"))
     .helpCommand(false)
     .addOption(new Option("--lang <language>", tr("the language of messages", "消息语言")).choices(["en", "zh"]))
+    .configureHelp({ styleTitle: (title) => tr(title, CHINESE_TITLES[title] ?? title) })
+    .showHelpAfterError(tr("Add --help to see how to call it.", "加上 --help 可查看用法。"))
     .enablePositionalOptions()
     .exitOverride();
-  for (const addCommands of COMMAND_GROUPS) addCommands(program);
+  for (const { heading, areas } of COMMAND_GROUPS) {
+    program.commandsGroup(tr(...heading));
+    for (const addCommands of areas) addCommands(program);
+  }
   return program;
 }
 

@@ -36,7 +36,7 @@ function commandFacts(parent, command) {
 
 test("every pinned command and flag still exists", () => {
   const program = new Command("ctxkit").enablePositionalOptions();
-  for (const addCommands of COMMAND_GROUPS) addCommands(program);
+  for (const addCommands of COMMAND_GROUPS.flatMap(({ areas }) => areas)) addCommands(program);
   const globalFlags = newUser()
     .out(["--help"])
     .match(/(?<= )--?[a-zA-Z]+/g);

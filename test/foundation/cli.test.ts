@@ -11,5 +11,5 @@ test.each(
 
 test("help is in the user's language", () => {
   expect(user.out(["--help"])).toContain("serve the tools over MCP");
-  expect(user.out(["--lang=zh", "--help"])).toContain("提供 MCP 工具");
+  expect(user.out(["--lang=zh", "--help"])).toMatch(/^用法：[\s\S]*\n由宿主启动：\n.*提供 MCP 工具/);
 });
