@@ -1,6 +1,8 @@
 // Every repetition here is bounded or starts at a fixed prefix, so the time taken stays linear in the text.
+import { isPlainPassword } from "./plain-passwords.ts";
 
 const MASK = "[secret]";
+const CONTEXT_CHARACTERS = 60;
 
 /** In escaped or coloured text, what ends a line or a colour code is a letter, and a word still starts after it. */
 const AFTER_ESCAPE = String.raw`(?<=\\[nrt]|\[[\d;]{0,12}m)`;
@@ -56,7 +58,6 @@ const REFERENCE = /^[$<{%[(*~]|^\.{0,2}\/|:\/\/|\w[([]|^[a-z_]+(?:\.[a-z_]\w*)+\
 const TYPE_OR_LITERAL = /^(?:string|str|text|null|none|nil|undefined|true|false|required|password)$/i;
 
 function isSecretValue(value: string, label: string, isPassword: boolean, isQuoted: boolean): boolean {
-  if (REFERENCE.test(value) || TYPE_OR_LITERAL.test(value)) return false;
   const isMixed = /\d/.test(value) && /[a-z]/i.test(value);
   if (!isPassword) return (isMixed && value.length >= 12) || /^[A-Za-z+/=]{32,}$/.test(value);
   // Any word can be a password, but only where it is plainly assigned: "the password is hashed" is prose.
@@ -70,11 +71,21 @@ function maskPlacedSecret(_whole: string, ...kept: (string | undefined)[]): stri
   return kept.slice(0, PLACES.length).join("") + MASK;
 }
 
-function maskNamedValue(whole: string, label: string, password?: string, ...values: (string | undefined)[]): string {
-  const [doubleQuoted, singleQuoted, chineseQuoted, bare] = values;
+/** After the groups come the match's offset and the whole text. */
+function maskNamedValue(whole: string, label: string, password: string | undefined, ...rest: unknown[]): string {
+  const [doubleQuoted, singleQuoted, chineseQuoted, bare] = rest as (string | undefined)[];
+  const [at, text] = rest.slice(-2) as [number, string];
   const value = doubleQuoted ?? singleQuoted ?? chineseQuoted ?? bare?.replace(/[.)]$|<\/.*/, "") ?? "";
-  if (!value || !isSecretValue(value, label, password !== undefined, bare === undefined)) return whole;
-  return label + whole.slice(label.length).replace(value, MASK);
+  if (!value || REFERENCE.test(value) || TYPE_OR_LITERAL.test(value)) return whole;
+  const end = at + label.length + value.length;
+  const [before, after] = [
+    text.slice(Math.max(0, at - CONTEXT_CHARACTERS), at),
+    text.slice(end, end + CONTEXT_CHARACTERS),
+  ];
+  const isSecret =
+    isSecretValue(value, label, password !== undefined, bare === undefined) ||
+    (password !== undefined && isPlainPassword(value, label, before, after));
+  return isSecret ? label + whole.slice(label.length).replace(value, MASK) : whole;
 }
 
 /** Replaces keys, tokens and passwords with a placeholder. One with no known shape and no label is not recognised. */
