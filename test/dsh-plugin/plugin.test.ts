@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { afterEach, describe, expect, onTestFinished, test, vi } from "vitest";
 import { connect } from "../../src/store/driver.ts";
+import { startModelEndpoint } from "../support/model-endpoint.ts";
 import { needsProgram } from "../support/needs.mjs";
 import { newUser } from "../support/user.mjs";
 import { startDsh } from "./stand-in.mjs";
@@ -45,6 +46,22 @@ describe("later releases", () => {
       { kind: "script", placement: "head", text: expect.stringContaining(register.mock.calls[0][0].path) },
     ]);
   });
+});
+
+test("the background worker uses the model and the store that the plugin's own config names", async () => {
+  const endpoint = await startModelEndpoint({
+    complete: () => ({ memories: [{ text: "Invoices round half up.", sources: ["s1"] }] }),
+  });
+  const user = newUser();
+  const config = { storageDir: "elsewhere", memory: { extract: false }, models: { generation: endpoint.settings } };
+  const dsh = await startDsh(user, { config });
+  await dsh.newSession().prompt("Invoices round half up");
+  const recalled = async () => (await dsh.newSession().prompt("Hello.")).join();
+  await vi.waitFor(async () => expect(await recalled()).toContain("auto summary] Invoices round half up."), {
+    timeout: 30_000,
+    interval: 500,
+  });
+  expect(existsSync(join(user.dataFolder, "memory.db"))).toBe(false);
 });
 
 describe("dsh's tools", () => {

@@ -1,8 +1,10 @@
 import { execFileSync } from "node:child_process";
-import { readFileSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, expect, test } from "vitest";
+import { openMemory } from "../../src/memory/open.ts";
 import { repositoryName } from "../../src/memory/remote/repository.ts";
+import { Workspace } from "../../src/workspace/workspace.ts";
 import { serveLocally } from "../support/local-server.ts";
 import { connectMcp } from "../support/mcp.mjs";
 import { newUser } from "../support/user.mjs";
@@ -101,6 +103,35 @@ test("a server that never answers costs a hook its timeout, and the prompt is ke
   await silent.stop();
   expect(user.run(["doctor"], { env: { CTXKIT_TOKEN: "another" } }).stdout).not.toContain("wait to be sent");
   expect(user.run(["doctor"], options).stdout).toContain("prompts that wait to be sent: 1");
+});
+
+test("a refused prompt is kept and reported, holds up no other, and arrives once its scope exists", () => {
+  const inScope = (CTXKIT_SCOPE) => ({ env: { CTXKIT_SCOPE } });
+  const misfile = (prompt) => bo.hook("UserPromptSubmit", { session_id: "r", prompt }, inScope("later"));
+  expect(misfile("numbat one").systemMessage).toMatch(/refused.*later.*ctxkit memory flush/s);
+  expect(misfile("numbat two")).toEqual({});
+  say(bo, "r", "numbat three");
+  expect(bo.out(["memory", "sources"]).match(/numbat \w+/g)).toEqual(["numbat three"]);
+  expect(bo.run(["doctor"]).stdout).toContain("prompts that wait to be sent: 2");
+  const { stderr } = bo.run(["memory", "flush"]);
+  expect(stderr).toMatch(/refused: 2\n.*later/);
+
+  const folder = /kept in (.+)/.exec(stderr)[1];
+  const file = join(folder, readdirSync(folder)[0]);
+  expect(bo.json(["memory", "import", "--local", file])).toMatchObject({ sources: 1 });
+  bo.out(["scope", "bind", "later", "--create", "--session", "other"]);
+  expect(bo.run(["memory", "flush"])).toMatchObject({ status: 0, stderr: "" });
+  expect(bo.out(["memory", "sources"], inScope("later")).match(/numbat \w+/g)).toEqual(["numbat one", "numbat two"]);
+});
+
+test("a prompt that a proxy finds too large is set aside", async () => {
+  const proxy = await serveLocally((_, response) => response.writeHead(413).end("<h1>Too large</h1>"));
+  const user = newUser({ config: { server: { url: proxy.url } } });
+  const workspace = new Workspace({ env: { ...user.env, CTXKIT_TOKEN: "any" }, cwd: user.project });
+  const capture = openMemory(workspace).capture({ place: {}, sources: [{ key: "k", text: "large" }] });
+  await expect(capture).rejects.toMatchObject({ code: "CAPTURE_REFUSED" });
+  await proxy.stop();
+  expect(user.run(["memory", "status"], { env: workspace.env }).stderr).toMatch(/refused: 1\n.*proxy/);
 });
 
 test("export and import move a scope either way", () => {

@@ -7,6 +7,7 @@ import { stripControlCodes } from "../../text/control-codes.ts";
 import { abbreviate } from "../../text/cut.ts";
 import { renderTable } from "../../text/table.ts";
 import { printResult, terminalWidth } from "../command.ts";
+import { warnOfRefusals } from "./refused.ts";
 import { localTime, type ScopedOptions, withMemory } from "./shared.ts";
 
 type ListingOptions = ScopedOptions & { limit: number; session?: string };
@@ -118,9 +119,10 @@ function describeStatus({ scope, lastSource, jobs }: MemoryStatus): string {
 }
 
 export function status(options: ScopedOptions): Promise<void> {
-  return withMemory(options, async (memory, place) =>
-    printResult(await memory.status({ place }), options, describeStatus),
-  );
+  return withMemory(options, async (memory, place, workspace) => {
+    warnOfRefusals(workspace);
+    printResult(await memory.status({ place }), options, describeStatus);
+  });
 }
 
 function describeFlush({ sources, memoriesChanged, embedded }: FlushReport): string {
@@ -131,9 +133,9 @@ function describeFlush({ sources, memoriesChanged, embedded }: FlushReport): str
 }
 
 export function flush(options: ScopedOptions & { background?: boolean }): Promise<void> {
+  if (options.background) return runWorker(options.scope);
   return withMemory(options, async (memory, place, workspace) => {
-    if (options.background) return runWorker(workspace, memory, place);
-    const report = await memory.flush({ place, models: "now" });
+    const report = await memory.flush({ place, models: "now" }).finally(() => warnOfRefusals(workspace));
     printResult(report, options, describeFlush);
     if (report.failures.length === 0) return;
     throw new CtxkitError(

@@ -4,7 +4,9 @@ import { existsSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { setTimeout as sleep } from "node:timers/promises";
 import { builtFile } from "../../base/build.ts";
-import type { Workspace } from "../../workspace/workspace.ts";
+import { asObject, tryParseJson } from "../../base/json.ts";
+import { Workspace } from "../../workspace/workspace.ts";
+import { openMemory, placeOf } from "../open.ts";
 import type { JobStatus, MemoryService, Place } from "../service.ts";
 import { LONGEST_BACK_OFF_MS } from "./jobs.ts";
 
@@ -13,6 +15,8 @@ const LONGEST_SLEEP_MS = 2 * 60 * 1000;
 /** Past the time that a worker said it would wake, it is given this long before it is taken for dead. */
 const GRACE_MS = 30_000;
 const LEASE_POLL_MS = 1000;
+/** Settings can come from a host's plugin, which the worker could not read for itself. They name keys, and hold none. */
+const SETTINGS_VARIABLE = "CTXKIT_WORKER_SETTINGS";
 
 /** Holds the time until which no further worker is needed for the scope. */
 const markOf = (scopeId: string): string[] => ["memory-worker", scopeId];
@@ -33,7 +37,7 @@ function waitMs(jobs: JobStatus[]): number | undefined {
 }
 
 export async function startWorkerIfNeeded(
-  { marks, cwd, env }: Workspace,
+  { marks, cwd, env: ownEnv, config }: Workspace,
   memory: MemoryService,
   place: Place,
 ): Promise<void> {
@@ -42,12 +46,18 @@ export async function startWorkerIfNeeded(
   if (waitMs(jobs) === undefined || (coveredMs > 0 && coveredMs <= LONGEST_SLEEP_MS + GRACE_MS)) return;
   marks.set(markOf(scope.id), String(Date.now() + GRACE_MS));
   const args = [builtFile("bin", "ctxkit.cjs"), "memory", "flush", "--background", `--scope=${scope.id}`];
+  const { storageDir, caPemPath, memory: settings, models, server } = config;
+  const env = {
+    ...ownEnv,
+    [SETTINGS_VARIABLE]: JSON.stringify({ storageDir, caPemPath, memory: settings, models, server }),
+  };
   spawn(process.execPath, args, { cwd, env, detached: true, stdio: "ignore", windowsHide: true })
     .on("error", () => marks.delete(markOf(scope.id)))
     .unref();
 }
 
-export async function runWorker(workspace: Workspace, memory: MemoryService, place: Place): Promise<void> {
+async function work(workspace: Workspace, place: Place): Promise<void> {
+  const memory = openMemory(workspace);
   const mark = markOf((await memory.resolveScope({ place })).id);
   // Windows cannot move or remove a folder that a process stands in, or a file that one has open.
   process.chdir(tmpdir());
@@ -64,4 +74,12 @@ export async function runWorker(workspace: Workspace, memory: MemoryService, pla
   } finally {
     workspace.marks.delete(mark);
   }
+}
+
+export async function runWorker(scopeId: string | undefined): Promise<void> {
+  const { env } = process;
+  const values = asObject(tryParseJson(env[SETTINGS_VARIABLE] ?? ""));
+  const pluginConfig = { origin: SETTINGS_VARIABLE, values, trusted: true };
+  const workspace = new Workspace({ env, cwd: process.cwd(), pluginConfig });
+  await work(workspace, placeOf(workspace, { scopeId })).finally(() => workspace.close());
 }

@@ -13,7 +13,7 @@ import type {
   PrepareRequest,
 } from "../service.ts";
 import { findToken, serverUrl } from "./address.ts";
-import { Outbox, stillWaiting } from "./outbox.ts";
+import { captureRefused, Outbox, stillWaiting } from "./outbox.ts";
 import { MAX_BODY_BYTES, type Operation, pathOf } from "./protocol.ts";
 import { repositoryName } from "./repository.ts";
 import { type Connection, post } from "./request.ts";
@@ -115,7 +115,7 @@ export class TeamClient {
     const name = this.#outbox.add(capture);
     const deliveries = await this.#outbox.deliver(send, BACKLOG_BUDGET_MS);
     const delivery = name && deliveries.get(name);
-    if (delivery && "refusal" in delivery) throw delivery.refusal;
+    if (delivery && "refusal" in delivery) throw captureRefused(delivery.refusal);
     if (delivery) return delivery.answer;
     if (name && this.#outbox.waiting().includes(name)) throw stillWaiting();
     return send(capture); // The outbox was full, or another hook sent it: this fetches the receipt.
@@ -124,10 +124,9 @@ export class TeamClient {
   async #flush(request: FlushRequest): Promise<unknown> {
     const isInHook = request.maxSources !== undefined;
     const timeoutMs = isInHook ? this.#workspace.config.server.timeoutMs : BULK_TIMEOUT_MS;
-    await this.#outbox.deliver(
-      (body) => this.#send("capture", body, timeoutMs),
-      isInHook ? BACKLOG_BUDGET_MS : Infinity,
-    );
+    const send = (body: object): Promise<unknown> => this.#send("capture", body, timeoutMs);
+    if (!isInHook) await this.#outbox.retryRefused(send);
+    await this.#outbox.deliver(send, isInHook ? BACKLOG_BUDGET_MS : Infinity);
     // Who captures nothing leaves nothing to extract, and may well hold a read-only token.
     if (isInHook && !this.#workspace.config.memory.capture) return NOTHING_FLUSHED;
     return this.#send("flush", request, timeoutMs);

@@ -1,41 +1,68 @@
 import { existsSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { CtxkitError, codeOf } from "../../base/errors.ts";
+import { CtxkitError, codeOf, messageOf } from "../../base/errors.ts";
 import { readIfPresent, writeAtomically } from "../../base/files.ts";
 import { quickHash } from "../../base/hash.ts";
-import { isObject, tryParseJson } from "../../base/json.ts";
+import { asObject, asString, isObject, type JsonObject, tryParseJson } from "../../base/json.ts";
 import { tr } from "../../base/language.ts";
 import { savedToken, serverFolder } from "./address.ts";
 import type { Connection } from "./request.ts";
 
 const MOST_WAITING = 10_000;
-/** The server has judged the capture itself, so sending it again could only hold up those behind it. */
-const FINAL_REFUSALS = new Set(["USAGE", "FORBIDDEN", "SCOPE_NOT_FOUND", "SOURCE_TOO_LARGE", "BODY_TOO_LARGE"]);
+/** The server has judged the capture itself, so sending it again at once could only hold up those behind it. */
+const REFUSALS = new Set(["USAGE", "FORBIDDEN", "SCOPE_NOT_FOUND", "SOURCE_TOO_LARGE", "BODY_TOO_LARGE"]);
 
 export type Delivery = { answer: unknown } | { refusal: unknown };
+type Send = (capture: object) => Promise<unknown>;
+
+function filesIn(folder: string): string[] {
+  const names = existsSync(folder) ? readdirSync(folder) : [];
+  return names.filter((name) => name.endsWith(".json")).sort();
+}
+
+const readJson = (file: string): unknown => tryParseJson(readIfPresent(file)?.toString() ?? "");
+const recordsIn = (file: string): JsonObject[] => [readJson(file)].flat().filter(isObject);
+
+/** A failure that may pass is thrown. */
+async function attempt(send: Send, capture: object): Promise<Delivery> {
+  try {
+    return { answer: await send(capture) };
+  } catch (refusal) {
+    if (!REFUSALS.has(codeOf(refusal) ?? "")) throw refusal;
+    return { refusal };
+  }
+}
 
 /**
  * Captures that the server has not acknowledged, a file each. One is written before it is sent and removed after, so
  * a hook may die at any point, and two may send the same file: the server knows a source by its key.
  */
 export class Outbox {
+  /** Each file here is a list of sources that `memory import` reads, with their place and the server's reason. */
+  readonly refusedFolder: string;
   readonly #folder: string;
 
   /** Another token may be another author, or open other scopes. Only the saved one hands its outbox on when replaced. */
   constructor(home: string, { url, token }: Connection) {
     const owner = token && token !== savedToken(home, url) ? quickHash(token) : "saved";
     this.#folder = join(serverFolder(home, url), "outbox", owner);
+    this.refusedFolder = join(this.#folder, "refused");
   }
 
-  /** Their names, oldest first. */
+  /** The names of all that the server lacks, refused or not. */
   waiting(): string[] {
-    const names = existsSync(this.#folder) ? readdirSync(this.#folder) : [];
-    return names.filter((name) => name.endsWith(".json")).sort();
+    return [...filesIn(this.refusedFolder), ...filesIn(this.#folder)];
+  }
+
+  /** The server's reason for each prompt that it refused. */
+  refusals(): string[] {
+    const records = filesIn(this.refusedFolder).flatMap((name) => recordsIn(join(this.refusedFolder, name)));
+    return records.map(({ refusal }) => asString(refusal) ?? "");
   }
 
   /** Returns the capture's name, or undefined when there is no room for it. */
   add(capture: object): string | undefined {
-    if (this.waiting().length >= MOST_WAITING) return undefined;
+    if (filesIn(this.#folder).length >= MOST_WAITING) return undefined;
     const json = JSON.stringify(capture);
     const name = `${Date.now()}-${quickHash(json)}.json`;
     writeAtomically(join(this.#folder, name), json);
@@ -43,23 +70,49 @@ export class Outbox {
   }
 
   /** Sends them in order, and starts no more after `budgetMs`. A failure that may pass stops it, and is thrown. */
-  async deliver(send: (capture: object) => Promise<unknown>, budgetMs: number): Promise<Map<string, Delivery>> {
+  async deliver(send: Send, budgetMs: number): Promise<Map<string, Delivery>> {
     const deadline = Date.now() + budgetMs;
     const deliveries = new Map<string, Delivery>();
-    for (const name of this.waiting()) {
-      const file = join(this.#folder, name);
-      const capture = tryParseJson(readIfPresent(file)?.toString() ?? "");
-      try {
-        if (isObject(capture)) deliveries.set(name, { answer: await send(capture) });
-      } catch (refusal) {
-        if (!FINAL_REFUSALS.has(codeOf(refusal) ?? "")) throw refusal;
-        deliveries.set(name, { refusal });
+    for (const name of filesIn(this.#folder)) {
+      const capture = readJson(join(this.#folder, name));
+      if (isObject(capture)) {
+        const delivery = await attempt(send, capture);
+        if ("refusal" in delivery) this.#setAside(name, capture, delivery.refusal);
+        deliveries.set(name, delivery);
       }
-      rmSync(file, { force: true });
+      rmSync(join(this.#folder, name), { force: true });
       if (Date.now() > deadline) break;
     }
     return deliveries;
   }
+
+  /** Sends again what was refused, since the scope, the token or the limit may have been put right. */
+  async retryRefused(send: Send): Promise<void> {
+    for (const name of filesIn(this.refusedFolder)) {
+      const records = recordsIn(join(this.refusedFolder, name));
+      const capture = { place: records[0]?.place, sources: records.map(({ place, refusal, ...source }) => source) };
+      if (records.length === 0) continue;
+      const delivery = await attempt(send, capture);
+      if ("refusal" in delivery) this.#setAside(name, capture, delivery.refusal);
+      else rmSync(join(this.refusedFolder, name), { force: true });
+    }
+  }
+
+  #setAside(name: string, { place, sources }: { place?: unknown; sources?: unknown }, refusal: unknown): void {
+    const records = [sources].flat().map((source) => ({ ...asObject(source), place, refusal: messageOf(refusal) }));
+    writeAtomically(join(this.refusedFolder, name), JSON.stringify(records));
+  }
+}
+
+export function captureRefused(cause: unknown): CtxkitError {
+  return new CtxkitError(
+    "CAPTURE_REFUSED",
+    tr(
+      `The team server refused a prompt, which is kept on this machine: ${messageOf(cause)}`,
+      `团队服务器拒收了一条提示词，已暂存在本机：${messageOf(cause)}`,
+    ),
+    tr("Put that right, then run `ctxkit memory flush`.", "请解决后运行 `ctxkit memory flush`。"),
+  );
 }
 
 export function stillWaiting(): CtxkitError {

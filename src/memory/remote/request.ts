@@ -27,6 +27,15 @@ function unreachable(url: string, cause: string): CtxkitError {
   );
 }
 
+/** Taken for an outage, this would keep one large prompt at the head of the outbox for good. */
+function tooLargeForProxy(): CtxkitError {
+  return new CtxkitError(
+    "BODY_TOO_LARGE",
+    tr("A proxy in front of the team server found the request too large.", "团队服务器前的代理认为请求过大。"),
+    tr("Have it accept bodies of 4 MiB.", "请让它接受 4 MiB 的请求体。"),
+  );
+}
+
 async function send(url: string, options: RequestOptions, body: string): Promise<IncomingMessage> {
   const { request } = await (url.startsWith("https:") ? import("node:https") : import("node:http"));
   return new Promise((resolve, reject) => {
@@ -73,6 +82,7 @@ export async function post(
   );
   if (status === 200 && json !== undefined) return json;
   const { code, message, details } = asObject(asObject(json).error);
+  if (typeof code !== "string" && status === 413) throw tooLargeForProxy();
   if (typeof code !== "string")
     throw unreachable(url, tr(`HTTP ${status}, not from ctxkit`, `HTTP ${status}，并非来自 ctxkit`));
   const shown = (text: unknown): string => stripControlCodes(asString(text) ?? "");

@@ -1,4 +1,4 @@
-import { messageOf } from "../../base/errors.ts";
+import { codeOf, describeError, messageOf } from "../../base/errors.ts";
 import { asObject, tryParseJson } from "../../base/json.ts";
 import type { MomentOf, Reaction } from "../../hosts/moment.ts";
 import { heldKey } from "../../memory/ids.ts";
@@ -29,6 +29,7 @@ export class Visit {
   readonly #stateKey: string[] | undefined;
   #context = "";
   #failure: unknown;
+  #notice: string | undefined;
 
   constructor({ kind, caller }: MomentOf<TraceEntry["moment"]>, workspace: Workspace) {
     const { host, sessionId: session } = caller;
@@ -54,7 +55,15 @@ export class Visit {
     } catch (error) {
       this.#failure ??= error;
       this.trace.failures.push({ stage, message: messageOf(error) });
+      if (codeOf(error) === "CAPTURE_REFUSED") this.#tellOnce(error);
     }
+  }
+
+  /** Unlike an outage, a refusal lasts until the user does something about it. */
+  #tellOnce(error: unknown): void {
+    const { host = "", session = "" } = this.trace;
+    if (this.workspace.marks.claim(["capture-refused", host, session]))
+      this.#notice = `ctxkit: ${describeError(error)}`;
   }
 
   inject({ scopeId, context, items, omitted, degraded }: PreparedContext): void {
@@ -69,13 +78,13 @@ export class Visit {
     if (degraded) this.trace.failures.push({ stage: "embedding", message: degraded });
   }
 
-  /** A failure is thrown on for `doctor` to hear of, unless that would lose what was recalled. */
+  /** A failure is thrown on for `doctor` to hear of, unless that would lose what there is to say. */
   finish(): Reaction | undefined {
     const { workspace, trace } = this;
     const isEndOfTurn = trace.moment === "stop";
     if (!isEndOfTurn || trace.memoriesChanged || this.#failure) appendTrace(workspace, trace);
     if (!isEndOfTurn && this.#stateKey) workspace.marks.set(this.#stateKey, JSON.stringify(this.state));
-    if (this.#context) return { context: this.#context };
+    if (this.#context || this.#notice) return { context: this.#context || undefined, notice: this.#notice };
     if (this.#failure) throw this.#failure;
     return undefined;
   }
