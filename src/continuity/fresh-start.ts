@@ -13,7 +13,8 @@ import type { Session } from "../reports/session.ts";
 import { currentBranch } from "../workspace/project.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { conversationOf } from "./conversation.ts";
-import { accountOf } from "./handoff.ts";
+import { eraserFor } from "./forgotten.ts";
+import { accountOf, FRESH_LINE_PREFIX } from "./handoff.ts";
 import { storeHistory } from "./history.ts";
 import { lineOf } from "./line.ts";
 import { inheritedHandoff, leftHandoff, waitingHandoff } from "./marks.ts";
@@ -32,7 +33,7 @@ export interface FreshStart {
 
 async function commit(workspace: Workspace, place: Place, account: WorkAccount): Promise<Handoff> {
   // A line of its own, so that it never hides a handoff that someone wrote.
-  const line = `fresh-${currentBranch(workspace.project) ?? "start"}`;
+  const line = `${FRESH_LINE_PREFIX}${currentBranch(workspace.project) ?? "start"}`;
   const memory = openMemory(workspace);
   const latest = (await memory.listHandoffs({ place })).find((handoff) => handoff.line === line);
   const { draftId } = await prepareWork(workspace, place, { ...account, line, base: latest?.version });
@@ -52,7 +53,8 @@ export async function saveForFreshStart(workspace: Workspace, session: Session):
     );
   }
   const reply = conversationOf(timeline).findLast(({ category }) => category === "assistant");
-  const account = accountOf(state, lineOf((reply && textOf(reply)) ?? "", LAST_REPLY_BYTES));
+  const erase = eraserFor(workspace, session.ref.sessionId, timeline);
+  const account = accountOf(state, erase(lineOf((reply && textOf(reply)) ?? "", LAST_REPLY_BYTES)));
   const handoff = await commit(workspace, placeOf(workspace, { session: session.ref.sessionId }), account);
   for (const key of [waitingHandoff(workspace), leftHandoff(session.ref)]) workspace.marks.set(key, handoffId(handoff));
   return { handoff, history };

@@ -3,6 +3,8 @@ import type { WorkAccount } from "../memory/handoff/work.ts";
 import type { HandoffContent } from "../memory/records.ts";
 import type { WorkingState } from "./working-state.ts";
 
+export const FRESH_LINE_PREFIX = "fresh-";
+
 const LATER = "\nThe user said later: ";
 const isOriginal = (evidence: string): boolean => evidence.startsWith("ref:");
 

@@ -11,9 +11,10 @@ import { abbreviate } from "../text/cut.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { argumentsOf, subjectOf } from "./calls.ts";
 import { cleanTextOf, conversationOf } from "./conversation.ts";
+import { type Eraser, eraserFor } from "./forgotten.ts";
 import { lineOf } from "./line.ts";
 
-const SOURCE = "earlier conversation";
+export const HISTORY_SOURCE = "earlier conversation";
 /** A search indexes the first 2 MiB of an original, and a part ends with the entry that takes it past this. */
 const PART_BYTES = 1024 * 1024;
 const MAX_ENTRY_BYTES = 512 * 1024;
@@ -46,7 +47,7 @@ function entryOf(item: Item, { items }: Timeline): string {
 }
 
 /** The newest of `items` that fit, as documents in the order said. */
-function partsOf(items: readonly Item[], timeline: Timeline): string[] {
+function partsOf(items: readonly Item[], timeline: Timeline, erase: Eraser): string[] {
   const parts: string[] = [];
   let totalBytes = 0;
   for (const item of items.toReversed()) {
@@ -56,7 +57,7 @@ function partsOf(items: readonly Item[], timeline: Timeline): string[] {
     if (totalBytes > MAX_BYTES_AT_ONCE) break;
     if (entry) parts[at] = entry + (parts[at] ?? "");
   }
-  return parts.reverse();
+  return parts.reverse().map(erase);
 }
 
 const fingerprint = (item: Item | undefined): string => quickHash(`${item?.callId} ${item?.preview}`);
@@ -77,9 +78,10 @@ export function storeHistory(workspace: Workspace, { host, sessionId }: SessionR
   // Someone who has switched the capture of prompts off does not want them stored here either.
   const isWanted = ({ id, category }: Item): boolean => id >= from && (category !== "user" || config.memory.capture);
   const fresh = conversationOf(timeline).filter(isWanted);
-  for (const part of partsOf(fresh, timeline)) saveOriginal(workspace, part, { source: SOURCE, sessionId });
+  const parts = partsOf(fresh, timeline, eraserFor(workspace, sessionId, timeline));
+  for (const part of parts) saveOriginal(workspace, part, { source: HISTORY_SOURCE, sessionId });
   const last = fresh.at(-1);
   if (last) marks.set(key, JSON.stringify({ id: last.id, print: fingerprint(last) }));
-  const stored = listOriginals(workspace, { sessionId }).filter(({ source }) => source === SOURCE);
+  const stored = listOriginals(workspace, { sessionId }).filter(({ source }) => source === HISTORY_SOURCE);
   return stored.map(({ ref }) => ref).reverse();
 }

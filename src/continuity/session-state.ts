@@ -1,5 +1,6 @@
 import type { Session } from "../reports/session.ts";
 import type { Workspace } from "../workspace/workspace.ts";
+import { eraserFor, mapTexts } from "./forgotten.ts";
 import { stateOf } from "./handoff.ts";
 import { inheritedHandoff } from "./marks.ts";
 import { type WorkingState, workingStateOf } from "./working-state.ts";
@@ -18,5 +19,7 @@ async function inheritedState(workspace: Workspace, { ref }: Session): Promise<W
 /** A session's working state, with whatever it took over at a fresh start. */
 export async function sessionState(workspace: Workspace, session: Session, history: string[]): Promise<WorkingState> {
   const inherited = await inheritedState(workspace, session);
-  return workingStateOf(session.analysis().timeline, { projectRoot: workspace.project.root, history, inherited });
+  const { timeline } = session.analysis();
+  const state = workingStateOf(timeline, { projectRoot: workspace.project.root, history, inherited });
+  return mapTexts(state, eraserFor(workspace, session.ref.sessionId, timeline));
 }

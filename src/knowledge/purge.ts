@@ -26,8 +26,13 @@ function isNamed(workspace: Workspace, name: string, { label, kind, location }: 
   return kind === "file" && (label.startsWith(`${name}/`) || isInside(path, location ?? ""));
 }
 
+/** Until the index is rewritten, a deleted chunk's words stay in it under a tombstone. */
+export function rewriteIndex(db: Database): void {
+  db.exec("INSERT INTO knowledge_terms (knowledge_terms) VALUES ('optimize')");
+}
+
 /** Deleted pages are zeroed, but the write-ahead log holds their earlier copies until it is truncated. */
-function emptyTheLog(db: Database): void {
+export function emptyTheLog(db: Database): void {
   db.exec("PRAGMA incremental_vacuum");
   if (!db.prepare<{ busy: number }>("PRAGMA wal_checkpoint(TRUNCATE)").get()?.busy) return;
   throw new CtxkitError(
@@ -50,8 +55,7 @@ export function purge(workspace: Workspace, { source, sessionId }: PurgeTarget):
       .filter((summary) => source === undefined || isNamed(workspace, ref ?? source, summary));
     for (const { label } of doomed) removeSource(db, workspace.project.id, label);
     removeDrafts(workspace);
-    // Until the index is rewritten, a deleted chunk's words stay in it under a tombstone.
-    db.exec("INSERT INTO knowledge_terms (knowledge_terms) VALUES ('optimize')");
+    rewriteIndex(db);
     return doomed;
   });
   const originals = source === undefined || ref ? purgeOriginals(workspace, { sessionId, ref }) : 0;

@@ -149,7 +149,11 @@ export interface Forgotten {
   memories: string[];
   sources: string[];
   handoffs: number;
+  /** What the erased memories and sources said, so that the caller can erase its own copies. */
+  said?: Said[];
 }
+
+export type Said = Pick<Source, "text" | "session">;
 
 export interface FlushRequest {
   /** `due` leaves out a job that must still wait for its schedule or back-off. */

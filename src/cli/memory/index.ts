@@ -48,7 +48,7 @@ function addFactCommands(memory: Command): void {
     "forget <id>",
     "erase a memory and its sources, or a source and its memories",
     "彻底删除记忆及其来源，或来源及其记忆",
-  ).action(async (id, options) => (await memories()).forget(id, options));
+  ).action(async (id, options) => (await import("./forget.ts")).forget(id, options));
 }
 
 function localOption(): Option {

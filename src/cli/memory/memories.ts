@@ -1,7 +1,7 @@
 import { usageError } from "../../base/errors.ts";
 import { tr } from "../../base/language.ts";
 import type { Memory } from "../../memory/records.ts";
-import type { CitedSource, Forgotten, Remembered } from "../../memory/service.ts";
+import type { CitedSource, Remembered } from "../../memory/service.ts";
 import { stripControlCodes } from "../../text/control-codes.ts";
 import { renderTable } from "../../text/table.ts";
 import { printResult, terminalWidth, warn } from "../command.ts";
@@ -144,15 +144,4 @@ export function retire(id: string, options: ScopedOptions): Promise<void> {
       tr(`Retired ${id}. It is kept, and no longer recalled.`, `已停用 ${id}：仍会保留，但不再召回。`),
     );
   });
-}
-
-function describeForgotten({ memories, sources }: Forgotten): string {
-  const ids = [...memories, ...sources].join(", ");
-  return tr(`Erased ${ids}.`, `已彻底删除 ${ids}。`);
-}
-
-export function forget(id: string, options: ScopedOptions): Promise<void> {
-  return withMemory(options, async (memory, place) =>
-    printResult(await memory.forget({ place, id }), options, describeForgotten),
-  );
 }

@@ -4,13 +4,15 @@ import { type SourceAddress, sourceId } from "../ids.ts";
 import { addressesOf, findMemory, findSource, ownSource } from "../lookup.ts";
 import type { Memory } from "../records.ts";
 import { resolveScope, withPersonalScope } from "../scopes.ts";
-import type { At, Forgotten } from "../service.ts";
+import type { At, Forgotten, Said } from "../service.ts";
 import type { Erasure, StoredScope } from "../store/store.ts";
 import { covers } from "./compare.ts";
 import { changeMemories } from "./draft.ts";
 import { echoesOf } from "./echoes.ts";
 
 const NOTHING: Erasure = { sources: [], memories: [], versions: [], handoffLines: [] };
+
+const saidIn = ({ text, session }: Said): Said => ({ text, session });
 
 /**
  * Prompts that said the same without being cited would go on being recalled. Those that say nothing else are returned
@@ -35,34 +37,37 @@ async function forgetMemory(context: MemoryContext, scope: StoredScope, memory: 
   const { store } = context;
   const history = await store.readHistory(memory.scopeId, [memory.id]);
   const sources: string[] = [];
+  const said = history.map(saidIn);
   for (const address of [...history.flatMap(addressesOf), ...(await silenceEchoes(context, scope, history))]) {
-    if (!(await findSource(context, address))) continue;
+    const source = await findSource(context, address);
+    if (!source) continue;
+    said.push(saidIn(source));
     await store.erase(address.scopeId, { ...NOTHING, sources: [address.position] });
     sources.push(sourceId(address, scope.id));
   }
   await store.erase(memory.scopeId, { ...NOTHING, memories: [memory.id] });
-  return { memories: [memory.id], sources, handoffs: 0 };
+  return { memories: [memory.id], sources, handoffs: 0, said };
 }
 
 /** Every version that cites the source quotes or sums it up, and goes with it. If that is the newest, all of it goes. */
 async function forgetSource(context: MemoryContext, scope: StoredScope, address: SourceAddress): Promise<Forgotten> {
   const { store } = context;
   const erased: string[] = [];
+  const source = await findSource(context, address);
+  const said = source ? [saidIn(source)] : [];
   for (const { id: scopeId } of await withPersonalScope(context, scope)) {
     const cites = (version: Memory): boolean => version.sources.includes(sourceId(address, scopeId));
     const current = await store.readMemories(scopeId, {});
     const memories = current.filter(cites).map(({ id }) => id);
-    const versions = (
-      await store.readHistory(
-        scopeId,
-        current.map(({ id }) => id),
-      )
-    ).filter(cites);
+    const ids = current.map(({ id }) => id);
+    const history = await store.readHistory(scopeId, ids);
+    const versions = history.filter((version) => cites(version) || memories.includes(version.id));
+    said.push(...versions.map(saidIn));
     await store.erase(scopeId, { ...NOTHING, memories, versions });
     erased.push(...memories);
   }
   await store.erase(scope.id, { ...NOTHING, sources: [address.position] });
-  return { memories: erased, sources: [sourceId(address)], handoffs: 0 };
+  return { memories: erased, sources: [sourceId(address)], handoffs: 0, said };
 }
 
 export async function forget(

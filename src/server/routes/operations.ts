@@ -102,7 +102,12 @@ const CONTRACTS: { [Name in Operation]: Contract<MemoryService[Name]> } = {
     summary: "Erase a memory, a source or a line of handoffs",
     writes: true,
     request: z.union([at({ id }), at({ handoffLine: label() })]),
-    response: z.object({ memories: ids, sources: ids, handoffs: count }),
+    response: z.object({
+      memories: ids,
+      sources: ids,
+      handoffs: count,
+      said: z.array(z.object({ text: z.string(), session: z.string().optional() })).optional(),
+    }),
   },
   listMemories: {
     summary: "List memories",
