@@ -3,7 +3,7 @@
 import type { Analysis } from "../inspect/analysis.ts";
 import type { LedgerEntry } from "../inspect/ledger.ts";
 import type { ModelRequest } from "../inspect/timeline.ts";
-import { recordedCalls } from "./calls.ts";
+import { type RecordedCall, recordedCalls } from "./calls.ts";
 import { type Conversation, compactionsIn, placeAt } from "./conversation.ts";
 import { type Amount, knownUsd, totalOf } from "./meter.ts";
 import type { FreshStarts } from "./views.ts";
@@ -50,23 +50,32 @@ function pricesFor({ timeline, prices }: Analysis, request: ModelRequest): { fir
   return { first, again: rates.cacheRead };
 }
 
-function weigh(
-  analysis: Analysis,
-  rereadTokens: () => number,
-  request: ModelRequest,
-  { contextTokens, begunAt }: { contextTokens: number; begunAt: number },
-): FreshStart | undefined {
-  const bareTokens = openingTokens(analysis, request.index) + HANDOFF_TOKENS;
-  if (contextTokens - bareTokens < SMALLEST_DROP_TOKENS) return undefined;
-  const freshTokens = bareTokens + rereadTokens();
+function bareTokensAt(analysis: Analysis, index: number): number {
+  return openingTokens(analysis, index) + HANDOFF_TOKENS;
+}
+
+function figuresOf(analysis: Analysis, request: ModelRequest, contextTokens: number, rereadTokens: number): FreshStart {
+  const freshTokens = bareTokensAt(analysis, request.index) + rereadTokens;
   const saved = contextTokens - freshTokens;
   const { first, again } = pricesFor(analysis, request);
   // One more request, which reads the files and writes the whole new context to the cache.
-  const paybackRequests = Math.ceil((freshTokens * first) / (saved * again));
-  const horizon = Math.max(SHORTEST_HORIZON_REQUESTS, request.index + 1 - begunAt);
-  if (saved < SMALLEST_DROP_TOKENS || paybackRequests > horizon) return undefined;
+  const paybackRequests = saved > 0 ? Math.ceil((freshTokens * first) / (saved * again)) : Infinity;
   const savedUsdPerRequest = analysis.prices.ratesOf(request)?.input ? (saved * again) / TOKENS_PER_PRICE : null;
   return { contextTokens, freshTokens, savedTokensPerRequest: saved, savedUsdPerRequest, paybackRequests };
+}
+
+/** The start that would be suggested at this request, knowing nothing of later ones. */
+function suggestion(
+  analysis: Analysis,
+  calls: () => readonly RecordedCall[],
+  request: ModelRequest,
+  { contextTokens, begunAt }: { contextTokens: number; begunAt: number },
+): FreshStart | undefined {
+  if (contextTokens - bareTokensAt(analysis, request.index) < SMALLEST_DROP_TOKENS) return undefined;
+  const rereadTokens = expectedRereadTokens(analysis.ledger, calls(), request.index);
+  const start = figuresOf(analysis, request, contextTokens, rereadTokens);
+  const horizon = Math.max(SHORTEST_HORIZON_REQUESTS, request.index + 1 - begunAt);
+  return start.savedTokensPerRequest >= SMALLEST_DROP_TOKENS && start.paybackRequests <= horizon ? start : undefined;
 }
 
 /** The figures of a fresh start after the latest request, if the session is likely to last until it has paid. */
@@ -77,8 +86,7 @@ export function freshStartNow(analysis: Analysis): FreshStart | undefined {
   // After a compaction, the latest request no longer tells how large the context is.
   if (!latest || begunAt > latest.index) return undefined;
   const contextTokens = ledger.entryOf(latest).inputTokens;
-  const rereadTokens = (): number => expectedRereadTokens(ledger, recordedCalls(analysis), latest.index);
-  return weigh(analysis, rereadTokens, latest, { contextTokens, begunAt });
+  return suggestion(analysis, () => recordedCalls(analysis), latest, { contextTokens, begunAt });
 }
 
 /** A user starts over between turns. Only a turn with no end in sight is worth interrupting. */
@@ -92,7 +100,7 @@ function cutsIn(conversation: Conversation, sizes: readonly number[]): number[] 
   return sizes.flatMap((size, at) => (compactions.has(at) || size < CUT_SHARE * (sizes[at - 1] ?? 0) ? at : []));
 }
 
-/** The starts that would have paid in one conversation, and what each would have saved up to the next cut. */
+/** The starts that would have been suggested in one conversation and would have paid, each with its saving up to the next cut. */
 function startsIn(conversation: Conversation, sizes: readonly number[]): (FreshStarts["starts"][number] & Amount)[] {
   const { timeline, ledger, meter, calls } = conversation;
   const cuts = cutsIn(conversation, sizes);
@@ -102,11 +110,11 @@ function startsIn(conversation: Conversation, sizes: readonly number[]): (FreshS
     const { index } = request;
     if (cuts.includes(index)) [droppedTokens, begunAt] = [0, index];
     const contextTokens = (sizes[index] ?? 0) - droppedTokens;
+    if (!isPause(timeline.requests, request)) continue;
+    if (!suggestion(conversation, () => calls, request, { contextTokens, begunAt })) continue;
     const end = cuts.find((at) => at > index) ?? timeline.requests.length;
-    const rereadTokens = (): number => recordedRereadTokens(ledger, calls, { index, end });
-    const start =
-      isPause(timeline.requests, request) && weigh(conversation, rereadTokens, request, { contextTokens, begunAt });
-    if (!start || end - index <= start.paybackRequests) continue;
+    const start = figuresOf(conversation, request, contextTokens, recordedRereadTokens(ledger, calls, { index, end }));
+    if (end - index <= start.paybackRequests) continue;
     const { freshTokens, savedTokensPerRequest } = start;
     const price = start.savedUsdPerRequest === null ? NaN : pricesFor(conversation, request).first / TOKENS_PER_PRICE;
     const outlay = { tokens: -freshTokens, usd: -freshTokens * price };
