@@ -11,23 +11,25 @@ export function proxyFor(url: URL, env: Environment): URL | undefined {
   const names = [`${scheme}_proxy`, "all_proxy", "http_proxy"].flatMap((name) => [name, name.toUpperCase()]);
   const given = names.filter((name) => env[name]?.trim());
   if (given.length === 0 || isExempt(url, env.no_proxy || env.NO_PROXY || "")) return undefined;
-  for (const name of given) {
-    const value = env[name]?.trim() ?? "";
-    const address = value.includes("://") ? value : `http://${value}`;
-    if (/^https?:/i.test(address) && URL.canParse(address)) return new URL(address);
-  }
+  const proxies = given.flatMap((name) => parseProxy(env[name]?.trim() ?? "") ?? []);
+  // Tools such as Clash set both kinds, and an HTTP proxy gives clearer errors.
+  const proxy = proxies.find(({ protocol }) => /^https?:$/.test(protocol)) ?? proxies.find(isSocks);
+  if (proxy) return proxy;
   // Going direct instead would show the request to a network that the user meant to avoid.
   throw new CtxkitError(
     "FETCH_PROXY",
-    tr(
-      `${given[0]} does not name an HTTP proxy, and SOCKS is not supported.`,
-      `${given[0]} 不是 HTTP 代理，且不支持 SOCKS。`,
-    ),
-    tr(
-      "Set HTTPS_PROXY and HTTP_PROXY to the proxy's HTTP port.",
-      "请将 HTTPS_PROXY 和 HTTP_PROXY 设为代理的 HTTP 端口。",
-    ),
+    tr(`${given[0]} names neither an HTTP nor a SOCKS5 proxy.`, `${given[0]} 既不是 HTTP 代理，也不是 SOCKS5 代理。`),
+    tr("Write it as http://HOST:PORT or socks5://HOST:PORT.", "请写成 http://主机:端口 或 socks5://主机:端口。"),
   );
+}
+
+export function isSocks({ protocol }: URL): boolean {
+  return /^socks(5h?)?:$/.test(protocol);
+}
+
+function parseProxy(value: string): URL | undefined {
+  const address = value.includes("://") ? value : `http://${value}`;
+  return URL.canParse(address) ? new URL(address) : undefined;
 }
 
 /** As in curl, a name covers its subdomains. An entry may also be a range, or carry a port. */

@@ -81,8 +81,8 @@ test.each([
   expect(proxyFor(new URL("https://docs.example.test"), env)?.origin).toBe(expected);
 });
 
-test("a SOCKS proxy alone is refused, not skipped", () => {
-  expect(() => proxyFor(new URL("https://docs.example.test"), { ALL_PROXY: "socks5://127.0.0.1:7891" })).toThrow(
-    "SOCKS",
+test("a proxy of an unknown kind is refused, not skipped", () => {
+  expect(() => proxyFor(new URL("https://docs.example.test"), { ALL_PROXY: "socks4://127.0.0.1:7891" })).toThrow(
+    "ALL_PROXY names neither",
   );
 });

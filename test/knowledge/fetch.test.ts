@@ -10,6 +10,7 @@ import { indexUrl } from "../../src/knowledge/fetch/index-url.ts";
 import { serveLocally } from "../support/local-server.ts";
 import { findProgram, needsProgram } from "../support/needs.mjs";
 import { newUser } from "../support/user.mjs";
+import { socksProxy } from "./socks-proxy.ts";
 import { gbkSentence, knowledgeBase, pdfOf } from "./support.ts";
 
 const toLoopback = async () => ["127.0.0.1"];
@@ -103,6 +104,16 @@ test("a request goes through the user's proxy on loopback, unless NO_PROXY exemp
   expect(visits).toEqual(["/b"]);
 });
 
+test("a SOCKS proxy is given the login and the host's name, and its refusal is reported", async () => {
+  const { user, fetch, visits, port } = await site(page("text/plain", "reached"));
+  const proxy = await socksProxy(port, "li:p@ss");
+  user.env.ALL_PROXY = `socks5://li:wrong@${proxy.host}`;
+  await expect(fetch("/a", { resolve: toNothing })).rejects.toThrow(/SOCKS proxy .* Authentication failed/);
+  user.env.ALL_PROXY = `socks5://li:p%40ss@${proxy.host}`;
+  await fetch("/b", { resolve: toNothing });
+  expect([proxy.destinations, visits]).toEqual([[`site.test:${port}`], ["/b"]]);
+});
+
 describe.skipIf(!needsProgram("openssl"))("HTTPS with a private authority", () => {
   async function secureSite() {
     const { home, env } = newUser();
@@ -137,5 +148,12 @@ describe.skipIf(!needsProgram("openssl"))("HTTPS with a private authority", () =
       client.pipe(upstream).pipe(client);
     });
     expect((await fetch(cert, { HTTPS_PROXY: proxy.url }, toNothing)).chunks).toBe(1);
+  });
+
+  test("is tunnelled through a SOCKS proxy, and still checked", async () => {
+    const { cert, port, fetch } = await secureSite();
+    const variables = { all_proxy: `socks5h://${(await socksProxy(port)).host}` };
+    expect((await fetch(cert, variables, toNothing)).chunks).toBe(1);
+    await expect(fetch("", variables, toNothing)).rejects.toThrow("certificate");
   });
 });
