@@ -4,12 +4,13 @@ import { compress } from "../compress/compress.ts";
 import type { Profile } from "../compress/profiles/schema.ts";
 import { SMALLEST_SHORTENED_BYTES } from "../compress/sizes.ts";
 import type { Config } from "../config/settings.ts";
+import { traitsOf } from "../hosts/list.ts";
 import type { ToolUse } from "../hosts/moment.ts";
 import { splitStatus } from "../hosts/status-lines.ts";
 import { textOf } from "../inspect/timeline.ts";
-import { meansOf, rewritesIn } from "../moments/shell/means.ts";
 import { pipedLine } from "../moments/shell/piped-line.ts";
 import { callOf, unwrapped } from "../moments/shell/replace.ts";
+import { hasPosixShell, rewritesIn } from "../moments/shell/rewriting.ts";
 import { refOf } from "../originals/ref.ts";
 import { parseCommandLine } from "../shell/parse.ts";
 import { asksForRawOutput } from "../shell/raw.ts";
@@ -53,16 +54,14 @@ export function digestOf(recorded: RecordedCall, profiles: readonly Profile[]): 
 }
 
 function isRewritable(tool: ToolUse, host: string, config: Config): boolean {
-  // On Windows, Codex runs PowerShell under the name of its usual shell.
-  const isPosix =
-    tool.kind === "shell" && tool.syntax === "posix" && !(host === "codex" && process.platform === "win32");
+  const isPosix = tool.kind === "shell" && tool.syntax === "posix" && hasPosixShell(host, process.platform);
   if (!isPosix || !rewritesIn(host, config)) return false;
   return pipedLine(tool.command, parseCommandLine(tool.command), { home: "", host }) !== undefined;
 }
 
 /** Undefined where the host gives ctxkit no way to this result. A `rewrite` also needs the command to be allowed. */
 export function routeOf({ tool, result }: RecordedCall, host: string, config: Config): Route | undefined {
-  const replaces = config.shell.replace ? meansOf(host).replaces : "none";
+  const replaces = config.shell.replace ? traitsOf(host).replaces : "none";
   // Only a host that runs ctxkit in its own process shows it the results of its search tools.
   if (replaces === "all" || (replaces === "successes" && !result.failed && tool.kind !== "other")) return "hook";
   if (tool.kind === "mcp") return replaces === "none" ? "proxy" : undefined;

@@ -3,10 +3,9 @@ import { join } from "node:path";
 import { CtxkitError } from "../base/errors.ts";
 import { quickHash } from "../base/hash.ts";
 import { tr } from "../base/language.ts";
-import { hostById } from "../hosts/list.ts";
+import { hostById, traitsOf } from "../hosts/list.ts";
 import type { HostSettings, Site } from "../hosts/settings/host-settings.ts";
 import { type ConfiguredServer, listServers, putBehindProxy } from "../hosts/settings/servers.ts";
-import { meansOf } from "../moments/shell/means.ts";
 import { launcherOf } from "../setup/launcher.ts";
 import { profileFor } from "./profiles.ts";
 import type { Fix } from "./views.ts";
@@ -54,7 +53,7 @@ async function draftProfile(site: Site, fix: ProfileFix): Promise<void> {
 /** A profile for an MCP tool does nothing unless a hook or the proxy sees that tool's results. */
 function serverPartOf(fix: Fix, host: string): ServerFix | undefined {
   if (!("source" in fix)) return fix;
-  const isOutOfReach = fix.action === "startProfile" && meansOf(host).replaces === "none";
+  const isOutOfReach = fix.action === "startProfile" && traitsOf(host).replaces === "none";
   return isOutOfReach && "server" in fix.source ? { action: "proxyServer", server: fix.source.server } : undefined;
 }
 

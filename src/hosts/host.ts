@@ -4,11 +4,13 @@ import type { HookDialect } from "./moment.ts";
 import type { PermissionsReader } from "./permissions/rules.ts";
 import type { SessionReader } from "./sessions/reader.ts";
 import type { HostSettings } from "./settings/host-settings.ts";
+import type { HostTraits } from "./traits.ts";
 
 /** All that ctxkit knows of one agent host. Each part loads on first use, since a hook needs only one. */
 export interface Host {
   id: HostId;
   name: string;
+  traits: HostTraits;
   sessions(): Promise<SessionReader>;
   permissions(): Promise<PermissionsReader>;
   settings(): Promise<HostSettings>;

@@ -5,7 +5,7 @@ import { storeFailureOf } from "../store/failures.ts";
 import { transaction } from "../store/transaction.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { parseRef } from "./ref.ts";
-import { findSpool } from "./spool-folder.ts";
+import { findSpools } from "./spool-folder.ts";
 
 const DAY_MS = 24 * 60 * 60 * 1000;
 const TOMBSTONE_LIFETIME_MS = 365 * DAY_MS;
@@ -102,8 +102,8 @@ export function purgeOriginals(workspace: Workspace, { sessionId, ref }: Reach &
     return { unfiled, orphans };
   });
   for (const id of orphans) eraseOriginal(db, id);
-  const spool = sessionId === undefined && ref === undefined ? findSpool(workspace) : undefined;
-  if (spool) rmSync(spool, { recursive: true, force: true });
+  const spools = sessionId === undefined && ref === undefined ? findSpools(workspace) : [];
+  for (const spool of spools) rmSync(spool, { recursive: true, force: true });
   // Deleted pages are zeroed, but the write-ahead log holds their earlier copies until it is truncated.
   db.exec("PRAGMA incremental_vacuum; PRAGMA wal_checkpoint(TRUNCATE)");
   return unfiled.length;

@@ -7,17 +7,24 @@ import type { Workspace } from "../workspace/workspace.ts";
 import { refOf } from "./ref.ts";
 import { type Origin, saveOriginal } from "./save.ts";
 import { recordSaving, type Saving } from "./savings.ts";
-import { findSpool } from "./spool-folder.ts";
+import { findSpools } from "./spool-folder.ts";
 
 const FILE_NAME = /^[0-9a-f]{12}$/;
 
-/** False if no spool has been offered. It throws if the spool cannot be written either. */
+function tryWriting(file: string, bytes: Buffer): boolean {
+  try {
+    writeAtomically(file, bytes);
+    return true;
+  } catch {
+    return false; // This spool is for another host's sandbox.
+  }
+}
+
+/** False if no spool has been offered, or none can be written. */
 export function spoolOriginal(workspace: Workspace, content: Uint8Array | string, about: Origin & Saving): boolean {
-  const folder = findSpool(workspace);
-  if (!folder) return false;
-  const file = join(folder, refOf(content).slice("ref:".length));
-  writeAtomically(file, Buffer.concat([Buffer.from(`${JSON.stringify(about)}\n`), Buffer.from(content)]));
-  return true;
+  const name = refOf(content).slice("ref:".length);
+  const bytes = Buffer.concat([Buffer.from(`${JSON.stringify(about)}\n`), Buffer.from(content)]);
+  return findSpools(workspace).some((folder) => tryWriting(join(folder, name), bytes));
 }
 
 /** The sandboxed command could have put anything here, such as a link to a file that it may not read. */
@@ -48,10 +55,10 @@ function adopt(workspace: Workspace, folder: string, name: string): void {
 
 /** Moves the project's spooled originals to the store. It never throws. */
 export function emptySpool(workspace: Workspace): void {
-  const folder = findSpool(workspace);
-  if (!folder) return;
   try {
-    for (const name of readdirSync(folder)) if (FILE_NAME.test(name)) adopt(workspace, folder, name);
+    for (const folder of findSpools(workspace)) {
+      for (const name of readdirSync(folder)) if (FILE_NAME.test(name)) adopt(workspace, folder, name);
+    }
   } catch {
     // The store is busy, or this process is inside the sandbox too. The files stay for the next attempt.
   }

@@ -5,6 +5,7 @@ import { testRun } from "../originals/samples.mjs";
 import { HOST_SETUPS, hostCall, needsHosts, openHost, shell, tool } from "../rig/index.mjs";
 import { FAILING, installFakeTools, PASSING } from "../shell/fake-tools.mjs";
 import { refIn } from "../support/mcp.mjs";
+import { needsProgram } from "../support/needs.mjs";
 import { binary, newUser } from "../support/user.mjs";
 
 const SETUPS = HOST_SETUPS.filter(({ host }) => host !== "dsh");
@@ -78,6 +79,19 @@ describe.runIf(needsHosts())("shell output in the real hosts", () => {
     expect(denied).toMatch(/\{ pytest 1;.*denied/s);
     expect(existsSync(join(host.user.project, "ran.txt"))).toBe(false);
   });
+
+  test.runIf(process.platform === "linux" && needsProgram("bwrap") && needsProgram("socat"))(
+    "Claude Code: inside its own sandbox, a failing run is shortened and its original kept",
+    async () => {
+      const sandbox = { enabled: true, autoAllowBashIfSandboxed: true, allowUnsandboxedCommands: false };
+      const flags = ["--settings", JSON.stringify({ sandbox })];
+      const host = await hostWithHooks({ host: "claude-code" }, { allow: ["pytest"] }, flags);
+      const [write, failing] = await resultsOf(host, [shell("touch ~/outside; echo $?"), shell("pytest fail")]);
+      expect(write).toContain("Read-only file system");
+      expect(failing).toMatch(/^Exit code 1[\s\S]*assert 21\.58 == 21\.59/);
+      expect(host.user.out(["retrieve", refIn(failing)])).toBe(FAILING);
+    },
+  );
 
   test("Claude Code: a command that times out shows what it had printed", async () => {
     const host = await hostWithHooks({ host: "claude-code" }, { allow: ["pytest"] });

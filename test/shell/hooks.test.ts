@@ -8,7 +8,7 @@ import { react } from "../../src/moments/react.ts";
 import { describeShellCompression } from "../../src/moments/shell/coverage.ts";
 import { listOriginals } from "../../src/originals/read.ts";
 import { refOf } from "../../src/originals/ref.ts";
-import { findSpool } from "../../src/originals/spool-folder.ts";
+import { findSpools } from "../../src/originals/spool-folder.ts";
 import { TrailerSieve } from "../../src/shell/exit-trailer.ts";
 import { gitLog, rows } from "../originals/samples.mjs";
 import { wire } from "../proxy/wire.mjs";
@@ -173,7 +173,7 @@ describe.runIf(process.platform !== "win32" && needsProgram("bash"))("a rewritte
   test("a link left in the spool is not followed", async () => {
     const { user, workspace, before, after } = newSession();
     const { rewrite } = await before("npm test");
-    const link = join(findSpool(workspace), refOf("private").slice(4));
+    const link = join(findSpools(workspace)[0], refOf("private").slice(4));
     symlinkSync(user.write("~/private.txt", "{}\nprivate"), link);
     await after(rewrite, "[ctxkit: 9 lines; all of it: ref:0123456789ab]");
     expect(listOriginals(workspace)).toEqual([]);
@@ -194,9 +194,9 @@ describe.runIf(process.platform !== "win32" && needsProgram("bash"))("a rewritte
       const { user, workspace, before, after, bash } = newSession("codex");
       workspace.store("content.db");
       const { rewrite } = await before("npm test fail");
-      const { stdout } = bash(rewrite, sandbox(user.project, findSpool(workspace)));
+      const { stdout } = bash(rewrite, sandbox(user.project, findSpools(workspace)[0]));
       await after(rewrite, stdout, { isReplaceable: false });
-      expect(readdirSync(findSpool(workspace))).toEqual([]);
+      expect(readdirSync(findSpools(workspace)[0])).toEqual([]);
       expect(user.json(["stats"]).total.calls).toBe(1);
       const retrieve = () => bash(`"${process.execPath}" "${binary}" retrieve ${refIn(stdout)}`, sandbox(user.project));
       expect(retrieve()).toMatchObject({ stderr: "", stdout: FAILING });
@@ -207,7 +207,7 @@ describe.runIf(process.platform !== "win32" && needsProgram("bash"))("a rewritte
     test("can be fetched before any hook has collected it", async () => {
       const { user, workspace, before, bash } = newSession("codex");
       workspace.store("content.db");
-      const { stdout } = bash((await before("npm test fail")).rewrite, sandbox(user.project, findSpool(workspace)));
+      const { stdout } = bash((await before("npm test fail")).rewrite, sandbox(user.project, findSpools(workspace)[0]));
       expect(user.out(["retrieve", refIn(stdout)])).toBe(FAILING);
     });
 

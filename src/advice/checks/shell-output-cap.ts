@@ -1,4 +1,5 @@
 import { tr } from "../../base/language.ts";
+import { traitsOf } from "../../hosts/list.ts";
 import { textOf } from "../../inspect/timeline.ts";
 import type { NoteCheck } from "../check.ts";
 import { placeAt } from "../conversation.ts";
@@ -7,13 +8,11 @@ const LOWER_CAP_CHARACTERS = 15_000;
 const FEWEST_RESULTS = 3;
 /** Spares reading the results that are far too short. */
 const FEWEST_TOKENS = LOWER_CAP_CHARACTERS / 8;
-/** The hosts whose cap is a variable, with its name. */
-const VARIABLES: Record<string, string> = { "claude-code": "BASH_MAX_OUTPUT_LENGTH" };
 
 export const shellOutputCap: NoteCheck = {
   kind: "shellOutputCap",
   name: () => tr("the cap on shell output", "命令输出上限"),
-  hasData: ({ host }) => host in VARIABLES,
+  hasData: ({ host }) => traitsOf(host).shellCutVariable !== undefined,
   observe({ host, conversations }) {
     const places = conversations.flatMap((conversation) =>
       conversation.calls
@@ -22,7 +21,7 @@ export const shellOutputCap: NoteCheck = {
         .map(({ index, result }) => placeAt(conversation, index, result)),
     );
     if (places.length < FEWEST_RESULTS) return undefined;
-    const setting = `${VARIABLES[host]}=${LOWER_CAP_CHARACTERS}`;
+    const setting = `${traitsOf(host).shellCutVariable}=${LOWER_CAP_CHARACTERS}`;
     const text = tr(
       `${places.length} commands showed over ${LOWER_CAP_CHARACTERS} characters. Even without ctxkit, ${setting} would cut them, though blindly.`,
       `有 ${places.length} 条命令的输出超过 ${LOWER_CAP_CHARACTERS} 个字符。即使不用 ctxkit，也可设置 ${setting} 截断它们，但不会区分内容。`,

@@ -1,5 +1,6 @@
 // What ctxkit itself would have added to a session.
 import type { Config } from "../../config/settings.ts";
+import { traitsOf } from "../../hosts/list.ts";
 import { type Conversation, compactionsIn } from "../conversation.ts";
 import type { Change } from "./change.ts";
 
@@ -17,23 +18,18 @@ export interface Footprint {
 /** What is recalled depends on what has been remembered by then, which no recording tells. */
 const MEMORY_ALLOWANCE_TOKENS = 200;
 const WORKING_STATE_TOKENS = 400;
-/** What a host adds in its own words to announce a deferred server, as measured at the model server. */
-const FRAMING_TOKENS = { claudeCode: 60, codexCodeMode: 40, codexDirect: 400 };
 
-function definedTools({ timeline }: Conversation): string[] {
-  return timeline.items.filter(({ category }) => category === "toolDefinitions").map(({ label }) => label);
+function deferralTokens({ ref, timeline }: Conversation, namesTokens: number): number | undefined {
+  const defined = timeline.items.filter(({ category }) => category === "toolDefinitions").map(({ label }) => label);
+  return traitsOf(ref.host).deferralTokens?.(defined, namesTokens);
 }
 
-/** Claude Code defers MCP tools, unless its record shows that it had no tool to load them with. */
 export function defersTools(conversation: Conversation): boolean {
-  const [{ host }, defined] = [conversation.ref, definedTools(conversation)];
-  return host === "codex" || (host === "claude-code" && (defined.length === 0 || defined.includes("ToolSearch")));
+  return deferralTokens(conversation, 0) !== undefined;
 }
 
 function toolTokens(conversation: Conversation, footprint: Footprint, proxiedServers: number): number {
-  if (!defersTools(conversation)) return footprint.definitions + proxiedServers * footprint.retriever;
-  if (conversation.ref.host !== "codex") return footprint.names + FRAMING_TOKENS.claudeCode;
-  return definedTools(conversation).includes("exec") ? FRAMING_TOKENS.codexCodeMode : FRAMING_TOKENS.codexDirect;
+  return deferralTokens(conversation, footprint.names) ?? footprint.definitions + proxiedServers * footprint.retriever;
 }
 
 export function overheadOf(

@@ -1,9 +1,9 @@
 // Which of a conversation's results ctxkit would have shortened, by the rules of the hooks themselves.
 import type { Profile } from "../../compress/profiles/schema.ts";
 import type { Config } from "../../config/settings.ts";
+import { traitsOf } from "../../hosts/list.ts";
 import type { HostPermissions } from "../../hosts/permissions/rules.ts";
 import { textOf } from "../../inspect/timeline.ts";
-import { meansOf } from "../../moments/shell/means.ts";
 import type { RecordedCall } from "../calls.ts";
 import type { Conversation } from "../conversation.ts";
 import { type Digest, digestOf, routeOf } from "../digest.ts";
@@ -37,7 +37,7 @@ function compressed(call: RecordedCall, host: string, { config, profiles, permis
   if (!digest) return undefined;
   const ruling = route === "rewrite" && call.tool.kind === "shell" ? permissions.judge(call.tool.command) : undefined;
   // Where a rule also lifts the sandbox, a command that has one is left alone.
-  if (ruling?.rule && meansOf(host).rulesLiftSandbox) return undefined;
+  if (ruling?.rule && traitsOf(host).rulesLiftSandbox) return undefined;
   return { call, digest, route, needsRule: ruling !== undefined && ruling.verdict !== "allow" };
 }
 

@@ -1,8 +1,10 @@
 import type { Host } from "../host.ts";
+import { traits } from "./traits.ts";
 
 export const zcode: Host = {
   id: "zcode",
   name: "ZCode",
+  traits,
   sessions: async () => (await import("./sessions.ts")).reader,
   permissions: async () => (await import("./permissions.ts")).permissions,
   settings: async () => (await import("./settings.ts")).settings,

@@ -1,5 +1,5 @@
 // Before a shell command: have its output compressed, where that takes no permission that the user has not given.
-import { hostById } from "../../hosts/list.ts";
+import { hostById, traitsOf } from "../../hosts/list.ts";
 import type { MomentOf, Reaction, ToolUse } from "../../hosts/moment.ts";
 import type { HostPermissions, Ruling } from "../../hosts/permissions/rules.ts";
 import { offerSpool } from "../../originals/spool-folder.ts";
@@ -9,9 +9,9 @@ import { asksForRawOutput, wantsRawOutput } from "../../shell/raw.ts";
 import { parseScript } from "../../shell/scripts.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import { ShellHistory } from "./history.ts";
-import { meansOf, rewritesIn } from "./means.ts";
 import { wrappedCommands } from "./own-commands.ts";
 import { launcher, noisyCommandsOf, pipedLine } from "./piped-line.ts";
+import { rewritesIn } from "./rewriting.ts";
 
 type ShellUse = Extract<ToolUse, { kind: "shell" }>;
 type Before = MomentOf<"beforeTool">;
@@ -39,7 +39,7 @@ function guardWrapped(commands: readonly string[][], permissions: HostPermission
 /** Whether the host will treat the rewritten line as it would have treated the original, which it allows. */
 function keepsItsStanding(rewritten: string, ruling: Ruling, permissions: HostPermissions, moment: Before): boolean {
   if (restricts(permissions.judge(rewritten))) return false;
-  if (!meansOf(moment.caller.host).rulesLiftSandbox) return true;
+  if (!traitsOf(moment.caller.host).rulesLiftSandbox) return true;
   // Such a host judges a line with braces as one call of the shell, so no rule may apply to either form.
   const shells = ["bash", "zsh", "sh"].flatMap((shell) => [shell, `/bin/${shell}`, `/usr/bin/${shell}`]);
   const asShellCall = permissions.judge(shells.flatMap((shell) => [`${shell} -lc`, `${shell} -c`]).join("; "));
@@ -47,13 +47,17 @@ function keepsItsStanding(rewritten: string, ruling: Ruling, permissions: HostPe
 }
 
 function rewriteOf(tool: ShellUse, line: CommandLine, { caller }: Before, workspace: Workspace): string | undefined {
-  const timeoutMs = meansOf(caller.host).timeoutMs?.(tool.input, workspace.env);
+  const timeoutMs = traitsOf(caller.host).timeoutMs?.(tool.input, workspace.env);
   return pipedLine(tool.command, line, {
     home: workspace.home,
     host: caller.host,
     session: caller.sessionId,
     until: timeoutMs && Math.floor(Date.now() + timeoutMs - TIMEOUT_MARGIN_MS),
   });
+}
+
+function offerSpoolTo({ caller }: Before, workspace: Workspace): void {
+  offerSpool(workspace, traitsOf(caller.host).sandboxTempFolders?.(workspace.env));
 }
 
 async function hintOnce({ caller }: Before, { marks, env, cwd }: Workspace): Promise<Reaction | undefined> {
@@ -74,12 +78,12 @@ export async function beforeCommand(
   const history = new ShellHistory(workspace.marks, moment.caller);
   if (wrapped.length > 0) {
     const refusal = guardWrapped(wrapped, await permissionsAt(moment, workspace), moment);
-    if (!refusal.deny) offerSpool(workspace);
+    if (!refusal.deny) offerSpoolTo(moment, workspace);
     return refusal;
   }
 
   const wantsRaw = asksForRawOutput(command) || wantsRawOutput(workspace.env) || history.lastDigested() === command;
-  const needsHelp = meansOf(moment.caller.host).replaces !== "all" && noisyCommandsOf(line).length > 0;
+  const needsHelp = traitsOf(moment.caller.host).replaces !== "all" && noisyCommandsOf(line).length > 0;
   // The host shows a background command's output while it runs.
   if (wantsRaw || !needsHelp || input.run_in_background) return undefined;
 
@@ -94,6 +98,6 @@ export async function beforeCommand(
   const rewrite = mayRewrite ? rewriteOf(tool, line, moment, workspace) : undefined;
   if (!rewrite || !keepsItsStanding(rewrite, ruling, permissions, moment)) return hintOnce(moment, workspace);
   history.noteRewritten(tool, command);
-  offerSpool(workspace);
+  offerSpoolTo(moment, workspace);
   return { rewrite };
 }

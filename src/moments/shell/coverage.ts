@@ -1,7 +1,8 @@
 import type { HostId } from "../../base/host-id.ts";
 import { tr } from "../../base/language.ts";
 import type { Config } from "../../config/settings.ts";
-import { meansOf, rewritesIn } from "./means.ts";
+import { traitsOf } from "../../hosts/list.ts";
+import { hasPosixShell, rewritesIn } from "./rewriting.ts";
 
 export interface Coverage {
   compressed: string[];
@@ -20,10 +21,9 @@ export function describeShellCompression(
       notCompressed: [tr("everything: features.compress is off", "全部：features.compress 已关闭")],
     };
   }
-  const means = meansOf(host);
-  const replaces = config.shell.replace ? means.replaces : "none";
-  // Only a POSIX line is rewritten, and on Windows Codex runs PowerShell.
-  const rewrites = rewritesIn(host, config) && !(host === "codex" && platform === "win32");
+  const traits = traitsOf(host);
+  const replaces = config.shell.replace ? traits.replaces : "none";
+  const rewrites = rewritesIn(host, config) && hasPosixShell(host, platform);
   const coverage: Coverage = { compressed: [], notCompressed: [] };
   const add = (isCompressed: boolean, what: string): number =>
     (isCompressed ? coverage.compressed : coverage.notCompressed).push(what);
@@ -31,13 +31,13 @@ export function describeShellCompression(
   if (replaces === "all") add(true, tr("commands, whether they pass or fail", "命令，无论成功或失败"));
   if (replaces === "successes") add(true, tr("commands that succeed", "成功的命令"));
   if (replaces !== "all") {
-    const noisy = means.rulesLiftSandbox
+    const noisy = traits.rulesLiftSandbox
       ? tr(
           "tests, builds, installs and logs that need neither a prompt nor a rule",
           "无需确认且未命中规则的测试、构建、安装和日志",
         )
       : tr("tests, builds, installs and logs that run with no prompt", "无需确认即可运行的测试、构建、安装和日志");
-    const isOff = !rewritesIn(host, config) && means.rewrites !== "never";
+    const isOff = !rewritesIn(host, config) && traits.rewrites !== "never";
     add(
       rewrites,
       isOff ? tr(`${noisy} (set shell.rewrite to true)`, `${noisy}（将 shell.rewrite 设为 true 即可）`) : noisy,
