@@ -66,6 +66,11 @@ describe("names the culprit", () => {
       (session) => session.inject("hook_additional_context", `<ctxkit-memory>\n${prose(3000)}`),
       "standingText ctxkit",
     ],
+    [
+      "a list of skills that opens with ctxkit's",
+      (session) => session.inject("skill_listing", `Skills:\n- ctxkit: keeps bulk out\n- other: ${prose(3000)}`),
+      "standingText skill_listing",
+    ],
     ["reasoning", (session) => session.reply({ think: prose(20_000), say: "So." }), "reasoning claude-sonnet-4-5"],
     [
       "a cache that expired",

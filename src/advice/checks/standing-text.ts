@@ -16,9 +16,10 @@ type Sort = "own" | "hook" | "skills" | "instructions";
 
 /** Only what the user can change. A summary or a notice of the host's is not theirs to trim. */
 function sortOf(item: Item): Sort | undefined {
+  // A list of skills may open with ctxkit's, which does not make the list ctxkit's.
+  if (/skill|agent_listing/i.test(item.label)) return "skills";
   if (isOwnInjection(item)) return "own";
   if (/hook/i.test(item.label)) return "hook";
-  if (/skill|agent_listing/i.test(item.label)) return "skills";
   return /^(?:agents_md\.|agent-|mcp_)?instructions|nested_memory|context_prefix/.test(item.label)
     ? "instructions"
     : undefined;
@@ -56,9 +57,8 @@ export const standingText: Check = {
       sizeOf(largestOf(charges)) >= HEAVY_TOKENS ||
       (sumOf(charges, sizeOf) >= SMALLEST_TOTAL_TOKENS * survey.sessions.length &&
         sumOf(charges, carriedTokens) >= HEAVY_SHARE * inputTokens);
-    return groupsOf(
-      openItems(survey, "injected"),
-      ({ item }) => sortOf(item) && (isOwnInjection(item) ? OWN_NAME : item.label),
+    return groupsOf(openItems(survey, "injected"), ({ item }) =>
+      sortOf(item) === "own" ? OWN_NAME : sortOf(item) && item.label,
     )
       .filter(([, charges]) => isHeavy(charges))
       .map(([key, charges]) => {
