@@ -1,13 +1,6 @@
 // Wording that people use for what will stay true.
 import { anyOf } from "./cue.ts";
 
-/** "For context, …" */
-export const OFFERS_BACKGROUND = anyOf(
-  `fyi|heads[- ]up|for (?:context|reference)|(?:just )?so you know|note that|be aware|background|reminder|gotcha
-  btw|by the way|you should know|worth knowing|remember`,
-  `背景|提醒一下|说一下|说明一下|顺便说|提一句|注意|坑`,
-);
-
 /** "That is our policy." */
 export const NAMES_A_RULE = anyOf(
   `conventions?|polic(?:y|ies)|(?:house|ground|team|hard|the|our|one) rules?|house style|style guide
@@ -60,7 +53,8 @@ export const OBLIGES = anyOf(
 
 /** "Never log a card number." */
 export const ALLOWS_NO_EXCEPTION = anyOf(
-  `(?:^|(?<=[,;:] ))(?:(?:please|and|but|also|so) )?(?:always|never)|don't ever|under no circumstances`,
+  `(?:^|(?<=[,;:] ))(?:(?:please|and|but|also|so) )?(?:always|never)(?! (?:the|an?|this|that|so|\\w+[^su]s|\\w+[^e]ed|seen|been|had|heard|saw)\\b)
+  don't ever|under no circumstances`,
   `一律|统一(?!一下|下)|一概|永远(?:不要|别)|任何时候|绝对不|千万[别不]`,
 );
 

@@ -45,7 +45,7 @@ export const TELLS_OF_AN_EVENT = anyOf(
 
 /** "Thanks, I'm off to lunch." */
 export const SMALL_TALK = anyOf(
-  `thanks|thank you|sorry|nice|great|lunch|coffee|meeting in|i'll|i'm (?:going|heading|off|back)|^you(?:'re| are)
+  `thanks|thank you|sorry|nice|great|lunch|coffee|meeting in|the meeting|i'll|i'm (?:going|heading|off|back)|^you(?:'re| are)
   i have to (?:leave|go|run)`,
   `谢谢|辛苦|不错|不好意思|抱歉|吃饭|开会去|我先|我去|下班|厉害|你真`,
 );
@@ -53,8 +53,8 @@ export const SMALL_TALK = anyOf(
 /** "I'm trying to…", "Two are left": how things stand at this hour. */
 export const TELLS_OF_PROGRESS = anyOf(
   `(?:is|are|i'm|it's)(?: now| still)? (?:trying|taking|returning|showing|giving|working on|waiting|getting|looking)
-  (?:is|are) left|so far|step \\d|hurry|meeting`,
-  `越来越|正在|还[剩差缺]|只剩|现在(?:返回|显示|报|变成)|会议|快点|赶紧|^我(?:已经|刚)?把`,
+  (?:is|are) left|so far|(?<=, )(?:but )?currently|step \\d|hurry|meeting`,
+  `越来越|正在|还[剩差缺]|只剩|现在(?:返回|显示|报|变成)|飙|，(?:现在|目前)是|会议|快点|赶紧|^我(?:已经|刚)?把`,
 );
 
 /** "In the attached file…", "Expected: …": what was handed over for one task. */

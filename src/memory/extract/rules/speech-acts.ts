@@ -7,19 +7,19 @@ const TASK_VERBS = alternatives(
   merge|rebase|push|open|read|search|grep|print|install|upgrade|set up|wire|clean|extract|split|finish|continue
   carry on|start|restart|stop the|kill|investigate|debug|figure|see|take|draft|translate|summari[sz]e|switch|swap
   drop|redo|regenerate|port|migrate|apply|adjust|turn|get|let|pull|compare|count|describe|sketch|walk
-  write (?:a|an|the|me|some|up|it|this|that|tests? for)
+  write (?:a|an|one|the|me|some|up|it|this|that|tests? for)
   (?:commit|deploy|test|ship|leave|keep|put|do|use|send) (?:it|this|that|these|those|them|the|going|a)`,
 );
 
 const ENGLISH_REQUEST = new RegExp(
-  `^(?:(?:and|so|then|now|also|anyway|just|please|pls|ok|okay|first|next|but)\\s+)*(?:(?:${TASK_VERBS})(?![\\w-])|(?:can|could|would|will) you\\b|let's(?! (?:make it|agree|standardi[sz]e|always|never))|(?:i|we) (?:need|want) (?:you|a|an|to|this|the)\\b)`,
+  `^(?:(?:and|so|then|now|also|anyway|just|only|please|pls|ok|okay|first|next|but)\\s+)*(?:(?:${TASK_VERBS})(?![\\w-])|(?:can|could|would|will) you\\b|let's(?! (?:make it|agree|standardi[sz]e|always|never))|(?:i|we) (?:need|want) (?:you|a|an|to|this|the)\\b)`,
   "i",
 );
 /** "Build artefacts are…" and "Change of plan" only look like orders. */
 const OPENS_WITH_NOUN =
   /^\w+ (?:of\b|(?!(?:the|a|an|it|this|that|what|if|why|sure|me)\b)(?:\S+ ){0,2}(?:is|are|must|go|goes|lives?)\b)/i;
 const CHINESE_REQUEST =
-  /^(?:然后|再|先|顺便|另外|现在|接着|那就?|所以|麻烦|请|你|就)*(?:我们?(?:需要|想要?|要)[加做写]|帮我|帮忙|给我|替我|把|将|想想|想几|连一|更新下|[看查改修跑写加删试找搜补翻调换做理发提建打][一下个看查了掉成条份]|看看|解释|分析|排查|检查|重构|重写|重跑|实现|优化|修复|生成一|新建|继续|去|按这个|照这个|照着)|(?:一下|看看|改下|改掉|删了|删掉|吧)[。！!\s]*$/;
+  /^(?:然后|再|先|顺便|另外|现在|直接|接着|那就?|所以|麻烦|请|你|就)*(?:我们?(?:需要|想要?|要)[加做写]|帮我|帮忙|给我|替我|把|将|想想|想几|连一|更新下|[看查改修跑写加删试找搜补翻调换做理发提建打][一下个看查了掉成条份]|看看|试试|用[^，。]{1,12}[写做画]一?[个份段]|解释|分析|排查|检查|重构|重写|重跑|实现|优化|修复|生成一|新建|继续|去|按这个|照这个|照着)|(?:一下|看看|改下|改掉|删了|删掉|吧)[。！!\s]*$/;
 
 const QUESTION = anyOf(
   `^(?:(?:and|so|but|also) )?(?:why|what|what's|how|where|where's|which|who|whether|should (?:we|i)|shall|(?:is
@@ -43,12 +43,12 @@ export const NOT_ASSERTED = anyOf(
   (?<!(?:legal|security|policy|contract|rule) )(?:says|thinks|claims|recommends)|(?:docs|they|people) (?:say|think)
   (?:colleague|coworker|customer) wants|according to|^(?:years ago|back in|back when)|^act as|^you are an?
   a friend|my friend|blog|article|tutorial|someone (?:on|at|said|says)|some people|used to|asked (?:whether|if)
-  interview|just kidding|lol|haha`,
+  interview|just kidding|lol|lmao|haha|ugh+|argh+|wtf|ffs|smh|sigh`,
   `假如|假设|要是|如果(?:当初|以后|将来|我们|换|改)|万一|也许|或许|(?<!尽)可能|大概|说不定|没准|好像|似乎|估计|我猜
   听说|据说|考虑|纠结|打算|在想|建议|提议|还没(?:定|想好|决定|拍板)|再说|有空|回头|改天
-  上家|前公司|前东家|以前的?(?:公司|团队|项目)|上一?个(?:公司|项目|团队)|别的(?:公司|团队|组|项目)|别人家|隔壁
+  上家|那家|前公司|前东家|以前的?(?:公司|团队|项目)|上一?个(?:公司|项目|团队)|别的(?:公司|团队|组|项目)|别人家|隔壁
   朋友|(?:同事|产品|测试|老板)(?:说|觉得|想)|(?:官方|文档里?|书上)(?:说|推荐)|提示(?!词|语|文|信息|音)|以后再|网上|文章|博客|教程|有人说|我记得|面试|开玩笑
-  哈哈|^前几年|^当年|^你(?:现在)?是一[个名位]|扮演`,
+  哈哈|服了|无语|离谱|烦死|^前几年|^当年|^你(?:现在)?是一[个名位]|扮演`,
 );
 
 /** What is said holds for this task or this day only. */
@@ -66,6 +66,12 @@ export const TEMPORARY = anyOf(
 export const ORDERS_WHAT_WAS_SAID = anyOf(
   `(?:^|(?<=[,;] ))(?:(?:so|please|now|can you) )*(?:implement|add|build|change|fix|do|sum|parse|read) (?:it|that|this|them)`,
   `(?:^|[，,])(?:你|麻烦|帮我)*(?:实现|做|加|改|读|处理|汇总)(?:一?下|一遍|上)[。！\\s]*$`,
+);
+
+/** "Write a function that…": what follows is likely its specification. */
+export const COMMISSIONS_WORK = anyOf(
+  `^(?:(?:please|pls|now|can you) )*(?:write|create|build|implement|make|add|generate)(?: me)? (?:an?|some)`,
+  `^(?:请|麻烦|帮我|给我)*(?:写|做|加|实现|新建|生成)一?[个份段]`,
 );
 
 export function isRequest(clause: string): boolean {

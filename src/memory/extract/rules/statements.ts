@@ -1,6 +1,6 @@
 import { MEANT_TO_LAST } from "./markers.ts";
 import { withoutQuotations } from "./own-words.ts";
-import { isQuestion, isRequest, NOT_ASSERTED, ORDERS_WHAT_WAS_SAID, TEMPORARY } from "./speech-acts.ts";
+import { COMMISSIONS_WORK, isQuestion, isRequest, NOT_ASSERTED, ORDERS_WHAT_WAS_SAID, TEMPORARY } from "./speech-acts.ts";
 
 /** A stretch of one sentence that asserts something. */
 export interface Statement {
@@ -19,7 +19,10 @@ const CLAUSE_END = /(?<=[，；：])|(?<=[,;:])(?=\s|[\u4e00-\u9fff])|(?= [-–�
 /** An order for all cases is a rule, not a piece of work. */
 const FOR_ALL_CASES = /\b(?:before|after) (?:every|each|any|you|\w+ing)\b|\b(?:everywhere|whenever)\b|一律/i;
 
-const DOUBT = { besideRequest: 0.5, besideQuestion: 2, orderedNext: 2 };
+/** "…, right?" makes a question of the whole sentence. */
+const ASKS_TO_CONFIRM = /[,，] ?(?:right|correct|no|yes|对吧|是吧|对吗|对不对)[?？]\s*$/i;
+
+const DOUBT = { besideRequest: 0.5, besideQuestion: 2, orderedNext: 2, specifies: 2 };
 
 /** The clauses of a sentence that neither ask nor order, in unbroken runs of `[start, end]`. */
 function assertedRuns(plain: string): [number, number][] {
@@ -48,7 +51,7 @@ function doubtOf(sentence: string, next: string, isAside: boolean): number {
 
 function statementsOf(sentence: string, plain: string, next: string): Statement[] {
   const isMeantToLast = MEANT_TO_LAST.test(plain);
-  if (NOT_ASSERTED.test(plain) || (TEMPORARY.test(plain) && !isMeantToLast)) return [];
+  if (NOT_ASSERTED.test(plain) || ASKS_TO_CONFIRM.test(plain) || (TEMPORARY.test(plain) && !isMeantToLast)) return [];
   const trim = (text: string): string => text.replace(/^[\s\-–—]+|[\s,;，；]+$/g, "");
   return assertedRuns(plain).map(([start, end]) => ({
     text: trim(sentence.slice(start, end)),
@@ -70,5 +73,11 @@ export function sentencesOf(line: string): Pick<Statement, "text" | "plain">[] {
 
 /** What each sentence of a line asserts, in order. */
 export function statementsBySentence(line: string): Statement[][] {
-  return sentencesOf(line).map(({ text, plain }, at, all) => statementsOf(text, plain, all[at + 1]?.plain ?? ""));
+  const sentences = sentencesOf(line);
+  const commission = sentences.findIndex(({ plain }) => COMMISSIONS_WORK.test(plain.trim()));
+  return sentences.map(({ text, plain }, at) => {
+    const statements = statementsOf(text, plain, sentences[at + 1]?.plain ?? "");
+    if (commission < 0 || at < commission) return statements;
+    return statements.map((statement) => ({ ...statement, doubt: Math.max(statement.doubt, DOUBT.specifies) }));
+  });
 }
