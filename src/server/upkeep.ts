@@ -43,7 +43,9 @@ export class Upkeep {
     const memory = createMemoryService({ ...this.#shared, author });
     const place = { scopeId };
     try {
-      await memory.flush({ place, models: "due", maxSources: SOURCES_PER_TURN });
+      const { sources } = await memory.flush({ place, models: "due", maxSources: SOURCES_PER_TURN });
+      const hasModel = this.#shared.generation ?? this.#shared.embedding;
+      if (!hasModel && sources < SOURCES_PER_TURN) return;
       if (!(await memory.status({ place })).jobs.some(({ pending }) => pending)) return;
     } catch (error) {
       logFailure("upkeep", error);

@@ -54,19 +54,16 @@ export async function extractByRules(
         limit: Math.min(BATCH, maxSources - done.sources),
       });
       const read = await draftNext(context, draft, scope, sources);
-      draft.change.cursor = {
-        scopeId,
-        name: "rules",
-        from: cursor,
-        to: sources[read - 1]?.position ?? scope.last.source,
-      };
-      return { read, changed: draft.change.memories.length };
+      const to = sources[read - 1]?.position ?? scope.last.source;
+      draft.change.cursor = { scopeId, name: "rules", from: cursor, to };
+      return { read, changed: draft.change.memories.length, isLast: to >= scope.last.source };
     }).catch((error) => {
       if (codeOf(error) !== "MEMORY_CONFLICT") throw error; // Another worker is ahead of this one, and will finish.
     });
     if (!step) break;
     done.sources += step.read;
     done.memoriesChanged += step.changed;
+    if (step.isLast) break;
   }
   return done;
 }

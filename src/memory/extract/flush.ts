@@ -29,9 +29,9 @@ export async function flush(
   { place, models, maxSources }: At & FlushRequest,
 ): Promise<FlushReport> {
   const { settings, generation, embedding } = context;
-  const scopeId = (await resolveScope(context, place)).id;
+  const { id: scopeId, last } = await resolveScope(context, place);
   const report: FlushReport = { sources: 0, memoriesChanged: 0, embedded: 0, failures: [] };
-  if (settings.extract && (await isPending(context, scopeId, "rules"))) {
+  if (settings.extract && (await context.store.readJob(scopeId, "rules")).cursor < last.source) {
     Object.assign(report, await (await import("./by-rules.ts")).extractByRules(context, scopeId, maxSources));
   }
   if (!models) return report;

@@ -1,4 +1,5 @@
 import type { Identity } from "../../memory/remote/protocol.ts";
+import { batched } from "../../memory/store/batched.ts";
 import type { MemoryStore } from "../../memory/store/store.ts";
 
 export interface TokenRecord extends Identity {
@@ -52,12 +53,18 @@ export function tokenStore(run: Statements, table: string): TokenStore {
       admin: row.admin === 1,
       scopes: JSON.parse(row.scopes),
     }));
+  // Most of the requests that arrive together carry the same few tokens.
+  const find = batched(async (hashes: string[]) => {
+    const readOne = (hash: string): Promise<TokenRecord[]> => read("WHERE hash = $1 AND revoked_at IS NULL", hash);
+    const reads = new Map([...new Set(hashes)].map((hash) => [hash, readOne(hash)]));
+    return Promise.all(hashes.map(async (hash) => (await reads.get(hash))?.[0]));
+  });
   return {
     async add(hash, { id, name, readOnly, admin, scopes, createdAt }) {
       const values = [hash, id, name, Number(readOnly), JSON.stringify(scopes), Number(admin), createdAt];
       await run(`INSERT INTO ${table} VALUES ($1, $2, $3, $4, $5, $6, $7, NULL)`, ...values);
     },
-    find: async (hash) => (await read("WHERE hash = $1 AND revoked_at IS NULL", hash))[0],
+    find,
     list: () => read("ORDER BY created_at, id"),
     async revoke(nameOrId, time) {
       const update = `UPDATE ${table} SET revoked_at = $1 WHERE $2 IN (name, id) AND revoked_at IS NULL RETURNING id`;

@@ -1,6 +1,13 @@
 import { MEANT_TO_LAST } from "./markers.ts";
 import { withoutQuotations } from "./own-words.ts";
-import { COMMISSIONS_WORK, isQuestion, isRequest, NOT_ASSERTED, ORDERS_WHAT_WAS_SAID, TEMPORARY } from "./speech-acts.ts";
+import {
+  COMMISSIONS_WORK,
+  isQuestion,
+  isRequest,
+  NOT_ASSERTED,
+  ORDERS_WHAT_WAS_SAID,
+  TEMPORARY,
+} from "./speech-acts.ts";
 
 /** A stretch of one sentence that asserts something. */
 export interface Statement {

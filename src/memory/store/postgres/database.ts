@@ -1,5 +1,6 @@
 import pg from "pg";
 import { CtxkitError, codeOf, messageOf } from "../../../base/errors.ts";
+import { quickHash } from "../../../base/hash.ts";
 import { tr } from "../../../base/language.ts";
 
 const CONNECTIONS = 10;
@@ -24,10 +25,18 @@ function explain(error: unknown): unknown {
   );
 }
 
+const statementNames = new Map<string, string>();
+
+/** A named statement is parsed and planned once on each connection. A script of several cannot be, and has no values. */
+function nameOf(text: string, values: unknown[]): string | undefined {
+  if (values.length > 0 && !statementNames.has(text)) statementNames.set(text, `ctxkit_${quickHash(text)}`);
+  return statementNames.get(text);
+}
+
 function sqlOn(connection: pg.Pool | pg.PoolClient): Sql {
   return async (text, ...values) => {
     try {
-      return (await connection.query(text, values)).rows;
+      return (await connection.query({ name: nameOf(text, values), text, values })).rows;
     } catch (error) {
       throw explain(error);
     }

@@ -1,10 +1,11 @@
+import { batched } from "../batched.ts";
 import type { MemoryStore } from "../store.ts";
 import type { Postgres, Sql } from "./database.ts";
 import { readHandoffs, writeHandoff } from "./handoffs.ts";
 import { claimJob, readJob, releaseJob } from "./jobs.ts";
 import { commit, erase, readHistory, readMemories } from "./memories.ts";
-import { addScope, bind, findBinding, listScopes, readScope, shareSources, unbind } from "./scopes.ts";
-import { type Comparison, nearest, postings, unembedded, writeVectors } from "./search.ts";
+import { addScope, bind, findBinding, listScopes, readScopes, shareSources, unbind } from "./scopes.ts";
+import { type Comparison, nearest, type PostingsQuery, postings, unembedded, writeVectors } from "./search.ts";
 import { appendSources, readSources } from "./sources.ts";
 
 type Runner = <Arguments extends unknown[], Result>(
@@ -21,10 +22,11 @@ export function postgresStore(database: Postgres, comparison: Comparison): Memor
     (query) =>
     (...args) =>
       database.atomically((sql) => query(sql, ...args));
+  const readPostings = batched<PostingsQuery, number[][]>(statement(postings));
 
   return {
     addScope: statement(addScope),
-    readScope: statement(readScope),
+    readScope: batched(statement(readScopes)),
     listScopes: statement(listScopes),
     shareSources: statement(shareSources),
     findBinding: statement(findBinding),
@@ -36,7 +38,7 @@ export function postgresStore(database: Postgres, comparison: Comparison): Memor
     readHistory: statement(readHistory),
     commit: transaction(commit),
     erase: transaction(erase),
-    postings: statement(postings),
+    postings: (shelf, terms, limit) => readPostings({ ...shelf, terms, limit }),
     unembedded: statement(unembedded),
     writeVectors: transaction(writeVectors),
     nearest: (...args) => nearest(database.sql, comparison, ...args),

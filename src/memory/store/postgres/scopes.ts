@@ -11,13 +11,16 @@ export async function addScope(sql: Sql, { id, title, createdAt }: Scope): Promi
   );
 }
 
-export async function readScope(sql: Sql, id: string): Promise<StoredScope | undefined> {
-  const [scope] = await sql<StoredScope>(
-    `SELECT id, title, created_at AS "createdAt", json_build_object('source', last_source, 'memory', last_memory) AS last
-     FROM ctxkit.scopes WHERE id = $1`,
-    id,
+export async function readScopes(sql: Sql, ids: string[]): Promise<(StoredScope | undefined)[]> {
+  const rows = await sql<{ scope: StoredScope | null }>(
+    `SELECT (
+       SELECT json_build_object('id', id, 'title', title, 'createdAt', created_at,
+         'last', json_build_object('source', last_source, 'memory', last_memory))
+       FROM ctxkit.scopes WHERE id = given) AS scope
+     FROM unnest($1::text[]) WITH ORDINALITY AS query (given, place) ORDER BY place`,
+    ids,
   );
-  return scope;
+  return rows.map(({ scope }) => scope ?? undefined);
 }
 
 /** A scope's writers take turns on its row, so positions become visible in order and a cursor can skip none. */

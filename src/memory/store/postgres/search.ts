@@ -24,8 +24,11 @@ export interface Filed {
   terms: string;
 }
 
-const POSTINGS_OF_ENTRIES = `SELECT DISTINCT ${FILED_TERM} AS term, position
-  FROM unnest($3::integer[], $4::text[]) AS entry (position, terms), unnest(string_to_array(terms, ' ')) AS given`;
+/** Takes the names of two parameters: the entries' positions, and their terms. */
+export const postingsOf = (positions: string, terms: string): string => `SELECT DISTINCT ${FILED_TERM} AS term, position
+  FROM unnest(${positions}::integer[], ${terms}::text[]) AS entry (position, terms), unnest(string_to_array(terms, ' ')) AS given`;
+
+const POSTINGS_OF_ENTRIES = postingsOf("$3", "$4");
 
 function valuesOf({ scopeId, kind }: Shelf, entries: Filed[]): unknown[] {
   return [scopeId, kind, entries.map(({ position }) => position), entries.map(({ terms }) => terms)];
@@ -54,19 +57,25 @@ export async function dropVectors(sql: Sql, { scopeId, kind }: Shelf, positions:
   );
 }
 
-export async function postings(sql: Sql, shelf: Shelf, terms: string[], limit: number): Promise<number[][]> {
+export interface PostingsQuery extends Shelf {
+  terms: string[];
+  limit: number;
+}
+
+export async function postings(sql: Sql, queries: PostingsQuery[]): Promise<number[][][]> {
+  const lookups = queries.flatMap(({ scopeId, kind, terms, limit }) =>
+    terms.map((term) => ({ scopeId, kind, term, limit })),
+  );
   // As JSON, because the driver parses that natively, and an array one character at a time.
   const rows = await sql<{ positions: number[] }>(
     `SELECT to_json(ARRAY(
-       SELECT position FROM ctxkit.postings WHERE scope_id = $1 AND kind = $2 AND term = ${FILED_TERM}
-       ORDER BY position DESC LIMIT $4)) AS positions
-     FROM unnest($3::text[]) WITH ORDINALITY AS query (given, place) ORDER BY place`,
-    shelf.scopeId,
-    shelf.kind,
-    terms,
-    limit,
+       SELECT position FROM ctxkit.postings WHERE scope_id = query.scope_id AND kind = query.kind AND term = ${FILED_TERM}
+       ORDER BY position DESC LIMIT most)) AS positions
+     FROM unnest($1::text[], $2::text[], $3::text[], $4::integer[])
+       WITH ORDINALITY AS query (scope_id, kind, given, most, place) ORDER BY place`,
+    ...(["scopeId", "kind", "term", "limit"] as const).map((field) => lookups.map((lookup) => lookup[field])),
   );
-  return rows.map(({ positions }) => positions);
+  return queries.map(({ terms }) => rows.splice(0, terms.length).map(({ positions }) => positions));
 }
 
 export async function unembedded(

@@ -3,7 +3,7 @@ import { type SourceColumns, sourceOfRow } from "../rows.ts";
 import type { Indexed, NewSource, SourceFilter, SourceReceipt } from "../store.ts";
 import { type Sql, select } from "./database.ts";
 import { lockScope } from "./scopes.ts";
-import { index } from "./search.ts";
+import { postingsOf } from "./search.ts";
 
 type Placed = Omit<NewSource, "terms"> & { position: number; terms: string };
 
@@ -23,7 +23,8 @@ const COLUMNS = [
 
 async function insertSources(sql: Sql, scopeId: string, sources: Placed[]): Promise<void> {
   await sql(
-    `WITH counted AS (UPDATE ctxkit.scopes SET last_source = last_source + cardinality($2::integer[]) WHERE id = $1)
+    `WITH counted AS (UPDATE ctxkit.scopes SET last_source = last_source + cardinality($2::integer[]) WHERE id = $1),
+       indexed AS (INSERT INTO ctxkit.postings SELECT $1, 'source', term, position FROM (${postingsOf("$2", "$11")}) AS own)
      INSERT INTO ctxkit.sources (scope_id, ${COLUMNS}, turn)
      SELECT $1, fresh.*, CASE WHEN session IS NULL THEN 1 ELSE row_number() OVER (PARTITION BY session ORDER BY position)
        + coalesce((SELECT max(turn) FROM ctxkit.sources WHERE scope_id = $1 AND session = fresh.session), 0) END
@@ -32,7 +33,6 @@ async function insertSources(sql: Sql, scopeId: string, sources: Placed[]): Prom
     scopeId,
     ...COLUMNS.map((column) => sources.map((source) => source[column])),
   );
-  await index(sql, { scopeId, kind: "source" }, sources);
 }
 
 export async function appendSources(sql: Sql, scopeId: string, sources: NewSource[]): Promise<SourceReceipt[]> {
