@@ -62,6 +62,13 @@ export async function startPostgres(settings = ["fsync=off"]) {
       if (server?.kill("SIGQUIT")) await once(server, "exit");
     },
 
+    /** A database as plain SQL that any client can run: no comments, no settings and no commands of psql's own. */
+    dump(url) {
+      const flags = ["--no-owner", "--rows-per-insert=1000", url];
+      const sql = execFileSync(join(programs, "pg_dump"), flags, { ...options, encoding: "utf8" });
+      return sql.replace(/^(?:--.*|SET .*|\\.*|)\n/gm, "");
+    },
+
     /** The URL of an empty database. */
     async newDatabase() {
       const name = `test${++databases}`;
