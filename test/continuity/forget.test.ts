@@ -95,3 +95,15 @@ test.each([
 ])("the words of %j are found in %j", (said, text, left) => {
   expect(replacePhrases(text, phrasesOf(said), "#")).toBe(left);
 });
+
+test("the hashes of a phrase never change, since an earlier release has stored them", () => {
+  expect(phrasesOf("Deploy to 归档 2")).toMatchInlineSnapshot(`
+    [
+      {
+        "hash": "61e9543565cce772",
+        "sieve": 190069536,
+        "words": 5,
+      },
+    ]
+  `);
+});

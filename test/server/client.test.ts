@@ -5,6 +5,7 @@ import { beforeAll, expect, test } from "vitest";
 import { openMemory } from "../../src/memory/open.ts";
 import { repositoryName } from "../../src/memory/remote/repository.ts";
 import { Workspace } from "../../src/workspace/workspace.ts";
+import { GOAL, workedSession } from "../continuity/support.ts";
 import { serveLocally } from "../support/local-server.ts";
 import { connectMcp } from "../support/mcp.mjs";
 import { newUser } from "../support/user.mjs";
@@ -122,6 +123,18 @@ test("a refused prompt is kept and reported, holds up no other, and arrives once
   bo.out(["scope", "bind", "later", "--create", "--session", "other"]);
   expect(bo.run(["memory", "flush"])).toMatchObject({ status: 0, stderr: "" });
   expect(bo.out(["memory", "sources"], inScope("later")).match(/numbat \w+/g)).toEqual(["numbat one", "numbat two"]);
+});
+
+test("forgetting takes the words out of a fresh start that the server holds", () => {
+  const [cy, prompt] = [teammate("cy", "git@git.example.com:acme/zoo.git"), "The keeper's gate opens with bilby."];
+  const session = workedSession(cy, { time: Date.now() - 3_600_000 });
+  session.prompt(prompt);
+  say(cy, session.sessionId, prompt);
+  cy.out(["fresh"]);
+  expect(cy.out(["handoff", "show"])).toContain("bilby");
+  cy.out(["memory", "forget", "s1"]);
+  expect(cy.out(["memory", "export"])).not.toContain("bilby");
+  expect(cy.out(["handoff", "show"])).toContain(GOAL);
 });
 
 test("a prompt that a proxy finds too large is set aside", async () => {
