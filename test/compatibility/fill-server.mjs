@@ -1,5 +1,5 @@
 // Plain JavaScript, so that scripts/fill-stores.mjs can use it too.
-export const place = { scopeId: "library" };
+const place = { scopeId: "library" };
 
 /** One with each kind of right. `gone` is revoked. */
 export function fillTokens(operator) {
