@@ -31,9 +31,11 @@ const MIN_SAVING = 0.2;
 /** A run of these is a token or two, however long it is. */
 const PADDING = /[ \t]{2,}|[-=_.*#─━]{4,}/g;
 
-function candidates({ rule, lines, text }: Source): readonly Reducer[] {
+function candidates({ rule, lines, text, isNoisy }: Source): readonly Reducer[] {
   const affordable = REDUCERS.filter(({ isHeavy }) => !isHeavy || text.length <= MAX_HEAVY_CHARS);
-  const named = affordable.filter(({ name }) => rule.reducers?.includes(name) ?? true);
+  const named = affordable.filter(
+    ({ name, isForQueries }) => rule.reducers?.includes(name) ?? !(isNoisy && isForQueries),
+  );
   const wasAskedFor = rule.intent === "search" && lines.length <= MAX_ASKED_LINES;
   return wasAskedFor ? named.filter(({ regroups }) => regroups) : named;
 }

@@ -11,6 +11,7 @@ const QUOTED = /'[^']{0,200}'|"[^"]{0,200}"|`[^`]{0,200}`|‘[^’]{0,200}’|�
 const EMPTY_GUTTER = /^[\s\d|│]*$/;
 /** rustc says what it expected beside the pointer, and only "mismatched types" above. */
 const LABELLED_POINTER = /^\s*\|[\s|_-]*\^+ [a-z]/;
+const NOTE = /\b(?:note|help|附注)[:：]|^\s*(?:-->|:::)/;
 /** GCC says where it is before it says what is wrong. */
 const PRELUDE = /^(?:In file included from | +from \S+:\d+[:,]$|\S+: (?:In |At (?:top level|global scope)))/;
 
@@ -25,7 +26,7 @@ export function isError({ grade, rule }: Diagnostic): boolean {
   return grade === "error" || (grade === undefined && rule === undefined);
 }
 
-function wordingOf({ message }: Diagnostic): string {
+function wordingOf({ message }: { message: string }): string {
   return maskVariables(message.replace(QUOTED, "_"));
 }
 
@@ -97,13 +98,22 @@ function foldWarnings(sheet: Sheet, warnings: readonly Diagnostic[]): void {
   }
 }
 
+/** Warnings of one rule explain themselves alike. A line that only one of them has may be another program's. */
+function intrudersAmong(sheet: Sheet, warnings: readonly Diagnostic[]): Set<number> {
+  const prose = warnings.flatMap((warning) => explanationOf(sheet, warning)).filter((at) => !NOTE.test(sheet.line(at)));
+  const byWording = groupBy(prose, (at) => wordingOf({ message: sheet.line(at) }));
+  return new Set([...byWording.values()].filter((same) => same.length === 1).flat());
+}
+
 export function foldDiagnostics(sheet: Sheet, diagnostics: readonly Diagnostic[]): void {
   // MSBuild and Maven print everything a second time at the end.
   const distinct = [...groupBy(diagnostics, ({ text }) => text).values()].map((copies) => copies[0]);
+  const warnings = distinct.filter((diagnostic) => !isError(diagnostic));
+  const intruders = intrudersAmong(sheet, warnings);
   foldErrors(sheet, distinct.filter(isError));
-  foldWarnings(
-    sheet,
-    distinct.filter((diagnostic) => !isError(diagnostic)),
-  );
-  for (const { at, end } of diagnostics) sheet.hideRange(at, end);
+  foldWarnings(sheet, warnings);
+  for (const { at, end } of diagnostics) {
+    for (let line = at; line < end; line++) if (!intruders.has(line)) sheet.hideRange(line, line + 1);
+  }
+  for (const { at, end } of distinct.filter(isError)) sheet.markTrouble(at, end);
 }

@@ -1,5 +1,6 @@
 // Reads the messages of compilers and linters. Each format is a function from a position to a heading.
-import { anyOf, isSevere } from "../lines/severity.ts";
+import { anyOf } from "../lines/patterns.ts";
+import { isSevere } from "../lines/severity.ts";
 import type { Sheet } from "../lines/sheet.ts";
 
 interface Heading {
@@ -21,6 +22,8 @@ export interface Diagnostic extends Heading {
   end: number;
 }
 
+/** Every format has a file with a line number. Looking for that first spares other output the full parse. */
+export const PLACE = /\.\w+(?::\[?|\(| line )\d|^\s+\d+:\d+ |^In \S+ line \d/;
 const FILE = /((?:[A-Za-z]:[\\/][^:()[\]]+|[^\s:()[\]]+)\.\w+)/.source;
 /** `a.c:1:2: …`, `a.ts(1,2): …`, `a.ts:1:2 - …`, `[ERROR] A.java:[1,2] …`, `e: file:///A.kt:1:2 …` */
 const PLACE_FIRST = new RegExp(

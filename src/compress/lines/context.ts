@@ -3,9 +3,10 @@ import { indentOf, type Sheet } from "./sheet.ts";
 const NAME_FIELD = /^[\s-]*(?:name|id):\s/i;
 const MAX_LINES_ABOVE = 300;
 const MAX_LABELLED_LINES = 4;
+const MAX_PARAGRAPH_LINES = 60;
 
 export function isField(line: string): boolean {
-  return /^ +[\w.-]+: \S/.test(line);
+  return /^[\s*-]*[\w.-]+(?: \w+)?\**(?::\**| =) +\S/.test(line);
 }
 
 /** A label such as "Expected:" says nothing without the lines under it, however ordinary those look. */
@@ -31,4 +32,11 @@ export function showOwners(sheet: Sheet, at: number): void {
     sheet.show(above);
   }
   if (nameAt !== undefined) sheet.show(nameAt);
+}
+
+/** Shows the first line of a line's paragraph, which names the record, task or request that it is about. */
+export function showOpening(sheet: Sheet, at: number): void {
+  let first = at;
+  while (first > at - MAX_PARAGRAPH_LINES && sheet.line(first - 1) !== "") first--;
+  if (first < at && sheet.line(first - 1) === "" && sheet.isOpen(first)) sheet.show(first);
 }

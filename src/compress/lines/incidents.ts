@@ -1,6 +1,7 @@
 // Error lines, each with the detail or exception chain that follows it.
 import { abbreviate } from "../../text/cut.ts";
 import { groupBy } from "../group.ts";
+import { mostNovelFirst } from "./novelty.ts";
 import { Severity } from "./severity.ts";
 import { indentOf, type Sheet } from "./sheet.ts";
 import { isFrame } from "./stack.ts";
@@ -77,10 +78,11 @@ export function listDifferences(model: string, others: readonly string[], maxLis
   return [...new Set(differences), ...(others.length > maxListed ? ["…"] : [])].filter(Boolean).join("; ");
 }
 
-/** `alike` differ in their values at most. The first is shown whole, and the next few where they differ from it. */
+/** `alike` differ in their values at most. The first is shown whole, and the oddest few where they differ from it. */
 function foldAlike(sheet: Sheet, alike: readonly [Incident, ...Incident[]], limits: typeof VARIANTS): void {
   const [first] = alike;
-  const variants = [...groupBy(alike, (incident) => textOf(sheet, incident))];
+  const inOrder = [...groupBy(alike, (incident) => textOf(sheet, incident))];
+  const variants = [...inOrder.slice(0, 1), ...mostNovelFirst(inOrder.slice(1), ([text]) => text)];
   const known = new Set(first.details.map((at) => sheet.line(at)));
   const whole = variants.slice(0, limits.whole);
   for (const [, [incident, ...repeats]] of whole) {

@@ -1,18 +1,19 @@
 import { matchesAny } from "../profiles/wildcard.ts";
 import type { Source } from "../reducers/reducer.ts";
-import { anyOf, isSevere } from "./severity.ts";
+import { matcherOf } from "./patterns.ts";
+import { isSevere } from "./severity.ts";
 import { Sheet } from "./sheet.ts";
 import { skipForeignFrames } from "./stack.ts";
 
 /** Rules, underlines and progress bars. */
-const DECORATION = anyOf([
+const DECORATION = matcherOf([
   /^(?:\[[A-Z]+\])?[-=_─━⎯*# ]*(?:\[\d+\/\d+\]⎯)?$/,
   /^[\s|│#]*[\^~][\^~ ]*$/,
   /^\s*(?:\w+:? +)?(?:\d+% *)?(?:\[[=#> .-]{10,}\]|\|?[━█▏▎▍▌▋▊▉╸╺░]{10})/,
 ]);
 
 /** Advice that a tool prints after every failure, whatever it was. */
-const BOILERPLATE = anyOf([
+const BOILERPLATE = matcherOf([
   /^\[ERROR\] (?:To see the full stack|Re-run Maven|For more information about|-> \[Help|\[Help \d|Please refer to)/,
   /^\[ERROR\]$|^> (?:Run with --|Get more help at)|^note: (?:run with `RUST_BACKTRACE|Some details are omitted)/,
   /^(?:For more information about|Some errors have detailed|If this is a long-running test)/,

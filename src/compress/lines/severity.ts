@@ -1,4 +1,5 @@
 // How alarming a line is, judged by its words alone. This only decides what is shown: it is never a verdict.
+import { anyOf, matcherOf } from "./patterns.ts";
 
 export const Severity = {
   ordinary: 0,
@@ -11,10 +12,6 @@ export type Severity = (typeof Severity)[keyof typeof Severity];
 
 /** A line is judged by its start, which bounds the work of every pattern. */
 export const JUDGED_CHARS = 1000;
-
-export function anyOf(patterns: readonly RegExp[], flags = ""): RegExp {
-  return new RegExp(patterns.map(({ source }) => source).join("|"), flags);
-}
 
 /** Counts of zero, options and file names, which only sound like trouble. */
 const HARMLESS = anyOf(
@@ -33,7 +30,7 @@ const HARMLESS = anyOf(
 /** As in `[ERROR/MainProcess]` and `HTTP/1.1`, which are no paths. */
 const LEVEL_OR_VERSION = /^[-\d.A-Z]+$/;
 
-const ERROR = anyOf([
+const ERROR = matcherOf([
   /\d\d:\d\d\S{0,20}\s+(?:\| |\d+ +\d+ )?(?:error|fatal|panic|Error|[EF])\s|^[EF]\/\w/,
   /\b(?:ERROR|ERRO?|FATAL|FTL|SEVERE|CRITICAL|CRIT|PANIC|EMERG|ALERT|FAIL|FAILED|FAILURE|UNMET|UNREACHABLE)\b/,
   /(?:^|[\s[(<])(?:[Ee]rror|[Ff]atal|[Pp]anic|crit|emerg|alert|fail)(?: ?[A-Z]*\d+)?(?:[:\])>[!]|$)/,
@@ -47,12 +44,12 @@ const ERROR = anyOf([
   /(?:错误|异常|失败|严重|致命)(?: ?[A-Z]+\d+)?[:：\]】]/,
 ]);
 
-const WARNING = anyOf([
+const WARNING = matcherOf([
   /\b(?:WARN|WARNING|WRN|DEPRECATED|DEPRECATION)\b|(?:^|[\s[(<=])[Ww]arn(?:ing)?(?:[:\]>\s]|$)|[a-z]Warning:/,
   /\d\d:\d\d\S{0,20}\s+(?:\d+ +\d+ )?W\s|^W\/\w|^W: |^W\d{4} \d\d:|(?:" |\bstatus[=:] ?|\| )4\d\d\b|警告|⚠/,
 ]);
 
-const SUSPECT = anyOf(
+const SUSPECT = matcherOf(
   [
     /\b(?:errors?|fail(?:s|ed|ure|ures|ing)?|fatal|exception|cannot|can't|could ?n[o']t|unable|denied|refused|rejected)\b/,
     /\b(?:time[ds]? ?out|invalid|missing|not found|unexpected|abort(?:ed|ing)?|crash\w*|corrupt\w*|conflicts?|killed)\b/,

@@ -6,6 +6,7 @@ const OPEN = 0;
 const SHOWN = 1;
 const HIDDEN = 2;
 const SKIPPED = 3;
+const LINES_NEAR_TROUBLE = 10;
 
 /**
  * Lines that several passes decide on in turn. Each pass settles the open lines that it understands, and a line that
@@ -16,6 +17,7 @@ export class Sheet {
   readonly #lines: readonly string[];
   readonly #fates: Uint8Array;
   readonly #rewritten = new Map<number, string>();
+  readonly #troubles: { from: number; to: number }[] = [];
 
   constructor(lines: readonly string[]) {
     this.length = lines.length;
@@ -51,6 +53,19 @@ export class Sheet {
   /** Hides the lines in a range, the end excluded, that no pass chose to show. */
   hideRange(from: number, to: number): void {
     for (let at = from; at < to; at++) if (this.#fates[at] !== SHOWN) this.hide(at);
+  }
+
+  /** Notes that a range of lines, the end excluded, reports an error or a failure. */
+  markTrouble(from: number, to: number): void {
+    this.#troubles.push({ from, to });
+  }
+
+  /** The positions around those ranges, the nearest first, and then the ones inside them. */
+  *nearTrouble(): Generator<number> {
+    for (let step = 1; step <= LINES_NEAR_TROUBLE; step++) {
+      for (const { from, to } of this.#troubles) yield* [from - step, to + step - 1];
+    }
+    for (const { from, to } of this.#troubles) for (let at = to - 1; at >= from; at--) yield at;
   }
 
   render(): string[] {

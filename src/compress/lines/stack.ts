@@ -1,11 +1,11 @@
-import { anyOf } from "./severity.ts";
+import { anyOf, matcherOf } from "./patterns.ts";
 import { indentOf, type Sheet } from "./sheet.ts";
 
 /** What Docker Compose, Maven and TAP put before a line. */
 const PREFIX = /^(?:[\w.-]+ +\||\[[A-Z]+\]|#(?= ))?\s*/;
 const FRAME_TEXT = anyOf([
   /at (?:\S.*[(:]|\/)/, // JavaScript, the JVM, .NET, Rust
-  /File ".*", line \d/, // Python
+  /File ".*", line \d|(?:\S+\.py|<frozen \S+>):\d+: in [\w<]/, // Python, and pytest's short form
   /❯ .*:\d+:\d+$/, // Vitest
   /(?:from |# )?\S+:\d+:in [`']/, // Ruby
   /#\d+ +(?:0x|\S+\(\d+\): )/, // sanitizers, PHP
@@ -15,9 +15,11 @@ const FRAME_TEXT = anyOf([
   /\/\S+\.php:\d+$/, // PHPUnit
   /\S+\/c\+\+\/\S+: +(?:required (?:from|by|for)|note:|In (?:instantiation|substitution))/, // the C++ library
 ]);
-const FRAME = new RegExp(`${PREFIX.source}(?:${FRAME_TEXT.source})`);
+const FRAME = matcherOf([new RegExp(`${PREFIX.source}(?:${FRAME_TEXT.source})`)]);
 
-const FOREIGN = anyOf([
+const PYTHON_FRAME = /File "|\d: in /;
+
+const FOREIGN = matcherOf([
   /[\s(/\\](?:node_modules|site-packages|dist-packages|vendor|gems|c\+\+|\.cargo|rustc)[/\\]/,
   /[\s(]node:|\((?:<anonymous>|native|index \d+)\)|<frozen |[/\\][Ll]ib[/\\](?:python[\d.]+|ruby|unittest)[/\\]/,
   /at (?:\S*\/)?(?:javax?|jdk|sun|jakarta|kotlinx?|scala|junit|reactor|feign|okhttp3|worker\.org|io\.netty)\./,
@@ -43,7 +45,7 @@ export function isFrame(line: string): boolean {
 function frameAt(sheet: Sheet, at: number): Frame {
   const line = sheet.line(at);
   let to = at + 1;
-  const quotesSource = line.includes('File "') || line.includes("/c++/");
+  const quotesSource = PYTHON_FRAME.test(line) || line.includes("/c++/");
   if (quotesSource) while (indentOf(sheet.line(to)) > indentOf(line) && !isFrame(sheet.line(to))) to++;
   const hasCallAbove = /^\t\S+\.(?:go|s):/.test(line) && /^created by |\)$/.test(sheet.line(at - 1));
   return { from: hasCallAbove ? at - 1 : at, to, isOwn: !FOREIGN.test(line) };
@@ -51,11 +53,14 @@ function frameAt(sheet: Sheet, at: number): Frame {
 
 function thinOut(sheet: Sheet, trace: readonly Frame[]): void {
   const own = trace.filter(({ isOwn }) => isOwn);
-  const innermost = sheet.line(trace[0]?.from ?? 0).includes('File "') ? trace.at(-1) : trace[0];
+  const innermost = PYTHON_FRAME.test(sheet.line(trace[0]?.from ?? 0)) ? trace.at(-1) : trace[0];
   const ends = [...own.slice(0, OWN_FRAMES_AT_EACH_END), ...own.slice(-OWN_FRAMES_AT_EACH_END)];
   const kept = new Set(own.length > 0 ? ends : [innermost]);
-  for (const frame of trace) {
-    if (!kept.has(frame)) for (let at = frame.from; at < frame.to; at++) sheet.skip(at);
+  const lastKept = trace.findLastIndex((frame) => kept.has(frame));
+  for (const [index, frame] of trace.entries()) {
+    if (kept.has(frame)) continue;
+    // Only a gap that a frame follows could mislead about who called whom.
+    for (let at = frame.from; at < frame.to; at++) index < lastKept ? sheet.skip(at) : sheet.hide(at);
   }
 }
 

@@ -26,8 +26,10 @@ const MIN_VARIANTS = 5;
 const MIN_ERROR_VARIANTS = 12;
 /** Bounds the search for a similar line, which keeps the whole linear. */
 const MAX_COMPARISONS = 40;
-/** A line seen once stands out among variants that were each seen this often. */
-const COMMON_COUNT = 8;
+/** A word stands out if this few lines have it, in a place where nearly all others have one of the common words. */
+const ODD_WORD = { maxLines: 3, commonLines: 8, commonShare: 0.9 };
+/** Chinese puts no spaces between its words. */
+const WORD = /[\u3000-\u9fff]|[^\s|,\u3000-\u9fff]+/g;
 
 export function maskVariables(text: string): string {
   return text.replace(VARIABLE, MASK);
@@ -53,10 +55,7 @@ function shapesOf(sheet: Sheet): Shape[] {
 }
 
 function wordsOf(masked: string): string[] {
-  return masked
-    .trim()
-    .split(/\s+/)
-    .map((word) => (MASKED_WORD.test(word) ? MASK : word));
+  return (masked.match(WORD) ?? []).map((word) => (MASKED_WORD.test(word) ? MASK : word));
 }
 
 function merged(shapes: readonly [Shape, ...Shape[]]): Shape {
@@ -73,12 +72,23 @@ function areSimilar(a: readonly string[], b: readonly string[]): boolean {
   return same > 0 && different <= Math.max(1, same / 4);
 }
 
+function linesIn(shapes: readonly Shape[]): number {
+  return shapes.reduce((sum, { members }) => sum + members.length, 0);
+}
+
+function withOddWord(family: readonly Shape[], place: number): Shape[] {
+  const byWord = [...groupBy(family, ({ words }) => words[place]).values()];
+  const common = byWord.filter((shapes) => linesIn(shapes) >= ODD_WORD.commonLines).flat();
+  if (linesIn(common) < linesIn(family) * ODD_WORD.commonShare) return [];
+  return byWord.filter((shapes) => linesIn(shapes) <= ODD_WORD.maxLines).flat();
+}
+
 function mergeFamily(family: [Shape, ...Shape[]]): Shape[] {
-  if (family.length < (family[0].severity === Severity.error ? MIN_ERROR_VARIANTS : MIN_VARIANTS)) return family;
-  const counts = family.map(({ members }) => members.length).sort((a, b) => a - b);
-  const isUsuallyCommon = (counts[counts.length >> 1] ?? 0) >= COMMON_COUNT;
-  const parts = groupBy(family, (shape) => (isUsuallyCommon && shape.members.length === 1 ? shape : undefined));
-  return [...parts.values()].map(merged);
+  const [first] = family;
+  if (family.length < (first.severity === Severity.error ? MIN_ERROR_VARIANTS : MIN_VARIANTS)) return family;
+  const varies = (place: number): boolean => family.some(({ words }) => words[place] !== first.words[place]);
+  const odd = new Set([...first.words.keys()].filter(varies).flatMap((place) => withOddWord(family, place)));
+  return [...groupBy(family, (shape) => (odd.has(shape) ? shape : undefined)).values()].map(merged);
 }
 
 /** `shapes` have the same severity and number of words. */

@@ -1,5 +1,5 @@
 import { foldDiagnostics, isError } from "../diagnostics/fold.ts";
-import { findDiagnostics } from "../diagnostics/parse.ts";
+import { findDiagnostics, PLACE } from "../diagnostics/parse.ts";
 import { BUDGET_CHARS, budgetOfOutcome } from "../lines/budgets.ts";
 import { foldLines } from "../lines/fold.ts";
 import { prepareSheet } from "../lines/prepare.ts";
@@ -9,8 +9,6 @@ import { type Digest, type Reducer, type Source, shareOf } from "./reducer.ts";
 const MIN_DIAGNOSTICS = 3;
 /** A few errors may lie among thousands of lines of progress. */
 const SEARCHED_LINES = 5000;
-/** Every format has a file with a line number. Looking for that first spares a long log the full parse. */
-const PLACE = /\.\w+(?::\[?|\(| line )\d|^\s+\d+:\d+ /;
 
 function mayBeDiagnostic(line: string): boolean {
   return PLACE.test(line) && !isFrame(line) && !/\d\d:\d\d:\d\d/.test(line);

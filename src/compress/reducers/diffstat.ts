@@ -8,6 +8,8 @@ const NUMSTAT = /^(\d+|-)\t(\d+|-)\t(.+)$/;
 const MODE_CHANGE = /^ (?:create|delete) mode \d+ /;
 const MIN_STAT_SHARE = 0.8;
 const LARGEST = 5;
+/** How many times the median a change must be to be named. */
+const LARGE = 3;
 
 function changeOf(line: string): { path: string; changedLines: number } | undefined {
   const [, added, deleted, name] = NUMSTAT.exec(line) ?? [];
@@ -22,7 +24,9 @@ function reduce({ lines, text, rule }: Source): Digest | undefined {
     return undefined;
   const files = lines.flatMap((line) => changeOf(line) ?? []);
   if (files.length === 0) return undefined;
-  const largest = files.toSorted((a, b) => b.changedLines - a.changedLines).slice(0, LARGEST);
+  const bySize = files.toSorted((a, b) => b.changedLines - a.changedLines);
+  const usual = bySize[bySize.length >> 1]?.changedLines ?? 0;
+  const largest = bySize.slice(0, LARGEST).filter(({ changedLines }, at) => at === 0 || changedLines > usual * LARGE);
   return {
     lines: [
       ...describePaths(files).lines,

@@ -22,4 +22,4 @@ function reduce({ lines }: Source): Digest | undefined {
   return { lines: [...local, ...groups], hidden: `${counted(remote.length, "remote ref")} counted by prefix` };
 }
 
-export const gitBranches: Reducer = { name: "git-branches", reduce };
+export const gitBranches: Reducer = { name: "git-branches", isForQueries: true, reduce };

@@ -46,4 +46,4 @@ function reduce({ lines }: Source): Digest | undefined {
   return { lines: sections.flat(), hidden: isWhole ? "grouped by folder" : "paths counted by folder", isWhole };
 }
 
-export const gitStatus: Reducer = { name: "git-status", regroups: true, reduce };
+export const gitStatus: Reducer = { name: "git-status", regroups: true, isForQueries: true, reduce };

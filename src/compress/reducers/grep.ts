@@ -16,6 +16,9 @@ interface Hit {
 
 const HIT = /^((?:[A-Za-z]:)?[^\s:][^:]{0,300}):(\d+:(?:\d+:)?)?(.*)$/s;
 const FILE_NAME = /^\S*[/\\]|^\S+\.\w+$/;
+/** `2026/03/03 09:00:00` reads as a path, a line and a column. */
+const DATE = /^\W?\d+\/\w+\/\d+(?:[ T]\d\d)?$/;
+const NUMBERED = /^\d+([:-])/;
 const CONTEXT_NUMBER = /-(\d+-)/g;
 const MIN_HIT_SHARE = 0.8;
 /** Matches are given as the blank in a shared form only when the form is most of each. */
@@ -29,7 +32,22 @@ const MAX_EXAMPLE_CHARS = 160;
 
 function hitOf(line: string): Hit | undefined {
   const [, file, position = "", text = ""] = HIT.exec(line) ?? [];
-  return file && FILE_NAME.test(file) && (position || !file.includes(" ")) ? { file, position, text } : undefined;
+  if (!file || !FILE_NAME.test(file) || DATE.test(file)) return undefined;
+  return position || !file.includes(" ") ? { file, position, text } : undefined;
+}
+
+/** With `--heading`, ripgrep names a file once, above its hits. */
+function withFileNames(lines: readonly string[]): readonly string[] {
+  const isHeading = (at: number): boolean =>
+    !lines[at - 1] && FILE_NAME.test(lines[at] ?? "") && NUMBERED.test(lines[at + 1] ?? "");
+  if (!isHeading(0) || NUMBERED.test(lines[0] ?? "")) return lines;
+  let file = "";
+  return lines.map((line, at) => {
+    const separator = NUMBERED.exec(line)?.[1];
+    if (!isHeading(at)) return separator ? file + separator + line : line;
+    file = line;
+    return "";
+  });
 }
 
 function contextOf(line: string, files: ReadonlySet<string>): Hit | undefined {
@@ -90,9 +108,10 @@ function overview(hits: readonly Hit[]): string[] {
   ];
 }
 
-function reduce({ lines, rule, hasFailed, isNoisy }: Source): Digest | undefined {
+function reduce({ lines: printed, rule, hasFailed, isNoisy }: Source): Digest | undefined {
   // A compiler's messages look much the same.
   const isSearch = rule.intent === "search";
+  const lines = isSearch ? withFileNames(printed) : printed;
   if (!isSearch && (hasFailed || isNoisy || shareOf(lines, (line) => Boolean(hitOf(line)?.position)) < MIN_HIT_SHARE))
     return undefined;
   const files = new Set(lines.flatMap((line) => hitOf(line)?.file ?? []));

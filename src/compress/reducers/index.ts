@@ -9,6 +9,7 @@ import { json, xml } from "./json.ts";
 import { jsonLines } from "./json-lines.ts";
 import { listing } from "./listing.ts";
 import { log } from "./log.ts";
+import { metrics } from "./metrics.ts";
 import { paths } from "./paths.ts";
 import type { Reducer } from "./reducer.ts";
 import { snapshot } from "./snapshot.ts";
@@ -32,6 +33,7 @@ export const REDUCERS: readonly Reducer[] = [
   tree,
   json,
   xml,
+  metrics,
   table,
   tests,
   diagnostics,

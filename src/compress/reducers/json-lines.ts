@@ -5,16 +5,17 @@ import { parseJson, rowOf } from "../rows/json-tree.ts";
 import { rowsByTemplate, summariseRows } from "../rows/summary.ts";
 import { type Digest, type Reducer, type Source, shareOf } from "./reducer.ts";
 
+const RECORD_START = /^(?:\{ ?|\[)"/;
 const WHOLE_ROWS = 30;
 const MIN_RECORD_SHARE = 0.6;
 
 function reduce({ lines, rule }: Source): Digest | undefined {
-  if (shareOf(lines, (line) => line.startsWith('{"')) < MIN_RECORD_SHARE) return undefined;
+  if (shareOf(lines, (line) => RECORD_START.test(line)) < MIN_RECORD_SHARE) return undefined;
   const rows: Row[] = [];
   const records: string[] = [];
   const stray: string[] = [];
   for (const line of lines) {
-    const record = line.startsWith("{") ? parseJson(line) : undefined;
+    const record = RECORD_START.test(line) ? parseJson(line) : undefined;
     (record ? records : stray).push(line);
     if (record) rows.push(rowOf(record));
   }

@@ -1,7 +1,8 @@
 import { cleanLines } from "../lines/clean.ts";
 import { clipLine } from "../lines/clip.ts";
 import { counted } from "../marker.ts";
-import { compactJson, type Json, parseJson, rowOf, unquoted } from "../rows/json-tree.ts";
+import { compactJson, type Json, parseJson, rowOf, unquoted, withOwnFramesOnly } from "../rows/json-tree.ts";
+import { unnest } from "../rows/nested.ts";
 import { reportsFailure } from "../rows/notable.ts";
 import { isWanted, rowsByTemplate, summariseRows } from "../rows/summary.ts";
 import { parseXml } from "../rows/xml-tree.ts";
@@ -25,6 +26,7 @@ const MAX_LINES_AROUND = 40;
 const LONG_VALUE_CHARS = 2000;
 const OUTPUT_KEY = /\.(?:stdout|stderr|output|logs?)$/i;
 const BLOB = /^"(?:data:[\w/+.-]+;base64,)?[\w+/=-]{1000}/;
+const BELOW = "[… below]";
 const XML_START = /^<(?:\?xml|testsuites?\b)/;
 const PYTHON_LITERAL = /'([^'\\]*(?:\\.[^'\\]*)*)'?|"[^"\\]*(?:\\.[^"\\]*)*"?|\b(?:None|True|False)\b/g;
 const PYTHON_CONSTANTS: Record<string, string> = { None: "null", True: "true", False: "false" };
@@ -41,6 +43,18 @@ class Outline {
   /** `field` is the name by which a profile knows the value: its keys, without the positions in lists. */
   write(value: Json, path: string, field: string): string {
     if (typeof value === "string") return this.#writeScalar(value, path);
+    const nested = Array.isArray(value) && !this.#source.rule.row && !this.#source.rule.fields && unnest(value);
+    if (nested) {
+      const outer = this.write(nested.outer, path, field);
+      const innerPath = `${path}[*].${nested.key}`;
+      const inner = this.write(nested.inner, innerPath, field);
+      if (inner !== BELOW) this.#addSection(innerPath, [inner]);
+      return outer;
+    }
+    return this.#writeCollection(value, path, field);
+  }
+
+  #writeCollection(value: Json[] | Map<string, Json>, path: string, field: string): string {
     const section = this.#summarise(value);
     if (section) return this.#addSection(path, section);
     const items = Array.isArray(value)
@@ -61,19 +75,20 @@ class Outline {
   }
 
   #summarise(value: Json[] | Map<string, Json>): string[] | undefined {
-    const { rule } = this.#source;
+    const { rule, hasFailed } = this.#source;
     const records = Array.isArray(value) ? value : recordsOfMap(value);
     const isLong = records.length > (rule.limits?.rows ?? wholeRowsOf(records));
     if (!isLong && !rule.row) return undefined;
     const rows = records.map(rowOf);
     const written = (at: number): string => compactJson(records[at] ?? "");
-    return rowsByTemplate(rows, rule) ?? (isLong ? summariseRows({ rows, written }, rule) : undefined);
+    return rowsByTemplate(rows, rule) ?? (isLong ? summariseRows({ rows, written, hasFailed }, rule) : undefined);
   }
 
   #writeScalar(scalar: string, path: string): string {
-    if (scalar.length < LONG_VALUE_CHARS) return scalar;
-    if (BLOB.test(scalar)) return clipLine(scalar, 100);
-    if (!OUTPUT_KEY.test(path) || !scalar.startsWith('"')) return scalar;
+    if (!scalar.startsWith('"')) return scalar;
+    const isLong = scalar.length >= LONG_VALUE_CHARS;
+    if (isLong && BLOB.test(scalar)) return clipLine(scalar, 100);
+    if (!isLong || !OUTPUT_KEY.test(path)) return `"${withOwnFramesOnly(unquoted(scalar))}"`;
     const output: string = JSON.parse(scalar);
     // The exit code, if there is one, lies in some other field, so assume the worst.
     const source = { ...this.#source, text: output, lines: cleanLines(output), hasFailed: true };
@@ -86,7 +101,7 @@ class Outline {
 
   #addSection(path: string, [title, ...lines]: readonly string[]): string {
     this.sections.push([`${path}: ${title}`, ...lines]);
-    return "[… below]";
+    return BELOW;
   }
 }
 

@@ -101,4 +101,4 @@ function reduce({ lines }: Source): Digest | undefined {
   };
 }
 
-export const listing: Reducer = { name: "listing", isHeavy: true, reduce };
+export const listing: Reducer = { name: "listing", isHeavy: true, isForQueries: true, reduce };

@@ -25,6 +25,8 @@ export interface Reducer {
   regroups?: boolean;
   /** It holds every row in memory, at some fifty times its size, so it is not tried on long output. */
   isHeavy?: boolean;
+  /** Only queries answer in its shape. A runner's or a build's output may look like it in part, and is not tried. */
+  isForQueries?: boolean;
   /** Undefined when the output is not of this reducer's shape. */
   reduce(source: Source): Digest | undefined;
 }

@@ -107,4 +107,4 @@ function reduce({ lines }: Source): Digest | undefined {
   };
 }
 
-export const snapshot: Reducer = { name: "snapshot", isHeavy: true, reduce };
+export const snapshot: Reducer = { name: "snapshot", isHeavy: true, isForQueries: true, reduce };

@@ -21,7 +21,7 @@ const SAMPLE_ROWS = 40;
 const MIN_ROW_SHARE = 0.9;
 const MAX_RECORD_LINES = 50;
 const RULE = /^[-+=|:,;\t─┼├┤┌┐└┘┬┴ ]*$/;
-const TITLE = /^(?:[\p{L}_%#(][^:=;{}]{0,40})?$/u;
+const TITLE = /^(?:[A-Za-z_%#(\u00c0-\u1fff\u3040-\ud7ff][^:=;{}]{0,40})?$/;
 const LOG_LEVEL = /\b(?:INFO|DEBUG)\b/;
 
 /** A quoted CSV cell may hold line breaks. */
@@ -45,13 +45,17 @@ function fits(split: Splitter, width: number, rows: readonly string[]): boolean 
 }
 
 function findLayout(start: readonly string[]): Layout | undefined {
+  // A heading in capitals and any words below it pass for columns, but columns come in no paragraphs.
+  const hasParagraphs = start.filter((line) => line === "").length > Math.max(MAX_LINES_ABOVE, start.length / 20);
   for (const [headerAt, header] of start.slice(0, MAX_LINES_ABOVE).entries()) {
     if (header.length > JUDGED_CHARS * 4 || RULE.test(header)) continue;
     const below = start.slice(headerAt + 1);
-    for (const split of [...delimitedSplitters(), ...alignedSplitters(header, below[0] ?? "")]) {
+    for (const split of [...delimitedSplitters(), ...(hasParagraphs ? [] : alignedSplitters(header, below[0] ?? ""))]) {
       const names = split(header);
       const areTitles =
-        names.length > 1 && new Set(names).size === names.length && names.every((name) => TITLE.test(name));
+        names.filter(Boolean).length > 1 &&
+        new Set(names).size === names.length &&
+        names.every((name) => TITLE.test(name));
       if (areTitles && fits(split, names.length, below)) return { split, names, headerAt };
     }
   }
@@ -92,4 +96,4 @@ function reduce({ lines, rule }: Source): Digest | undefined {
   };
 }
 
-export const table: Reducer = { name: "table", isHeavy: true, reduce };
+export const table: Reducer = { name: "table", isHeavy: true, isForQueries: true, reduce };

@@ -1,12 +1,12 @@
 import { foldDiagnostics } from "../diagnostics/fold.ts";
-import { findDiagnostics } from "../diagnostics/parse.ts";
+import { findDiagnostics, PLACE } from "../diagnostics/parse.ts";
 import { BUDGET_CHARS, budgetOfOutcome } from "../lines/budgets.ts";
 import { foldLines } from "../lines/fold.ts";
 import { prepareSheet } from "../lines/prepare.ts";
-import { isSevere, JUDGED_CHARS } from "../lines/severity.ts";
+import { isSevere } from "../lines/severity.ts";
 import { indentOf, type Sheet } from "../lines/sheet.ts";
 import { counted } from "../marker.ts";
-import { FailureReports } from "../test-runs/failures.ts";
+import { CODE_FRAME, FailureReports } from "../test-runs/failures.ts";
 import { kindOf, type LineKind } from "../test-runs/vocabulary.ts";
 import { type Digest, type Reducer, type Source, shareOf } from "./reducer.ts";
 
@@ -19,14 +19,36 @@ const MIN_PASS_SHARE = 0.4;
 const LAST_SUMMARIES = 12;
 const SUSPECT_CHARS_PER_FAILURE = 200;
 const MAX_BUDGETED_FAILURES = 20;
+const MIN_MARKED_PASSES = 20;
 const GO_TEST = /^=== (?:RUN|CONT|NAME) +(\S+)/;
 /** unittest leaves a test's line open, so the first thing that the test prints lands on it. */
 const INTERRUPTED = /^(test\w* \([\w.]+\)) \.\.\. (?!(?:ok|FAIL|ERROR)$|skipped|(?:un)?expected )(.+)/;
 const TAP_RESULT = /^(?:not )?ok \d/;
 
 function isTestRun({ lines }: Source): boolean {
-  const ending = lines.slice(-SUMMARY_SEARCH_LINES).map((line) => kindOf(line.slice(0, JUDGED_CHARS)));
-  return ending.includes("summary") || shareOf(lines, (line) => kindOf(line) === "pass") >= MIN_PASS_SHARE;
+  const isSummary = (line: string): boolean => kindOf(line) === "summary";
+  if (lines.slice(-SUMMARY_SEARCH_LINES).findLast(isSummary)) return true;
+  return shareOf(lines, (line) => kindOf(line) === "pass") >= MIN_PASS_SHARE;
+}
+
+/** Most of a run is passes in a row. Only the ends of such a stretch bear on other lines, so the rest is dropped at once. */
+function withoutInnerPasses({ lines: all, rule }: Source): { lines: string[]; dropped: number } {
+  const lines: string[] = [];
+  let [dropped, inRow] = [0, 0];
+  for (const line of all) {
+    inRow = !rule.lines && kindOf(line) === "pass" ? inRow + 1 : 0;
+    if (inRow > 2) {
+      lines[lines.length - 1] = line;
+      dropped++;
+    } else lines.push(...((inRow === 0 && INTERRUPTED.exec(line)?.slice(1)) || [line]));
+  }
+  return { lines, dropped };
+}
+
+function positionsOf(kinds: Kinds, kind: LineKind): number[] {
+  const positions: number[] = [];
+  for (let at = kinds.indexOf(kind); at >= 0; at = kinds.indexOf(kind, at + 1)) positions.push(at);
+  return positions;
 }
 
 /** Just past the lines below `at` that are of no kind and, if asked, are indented under it. */
@@ -40,7 +62,7 @@ function endOfBlock(sheet: Sheet, kinds: Kinds, at: number, isIndented: boolean)
 
 /** `go test -v` prints a test's messages before its result, under a line that names the test. */
 function failedGoTests(sheet: Sheet, kinds: Kinds): Set<string | undefined> {
-  const results = [...kinds.keys()].filter((at) => kinds[at] === "failedResult");
+  const results = positionsOf(kinds, "failedResult");
   return new Set(results.flatMap((at) => /--- FAIL: (\S+)/.exec(sheet.line(at))?.[1] ?? []));
 }
 
@@ -59,8 +81,7 @@ function showFailures(sheet: Sheet, kinds: Kinds): number {
 
 /** A crash or a hang prints no result, so only the line that began the test names it. */
 function showUnfinished(sheet: Sheet, kinds: Kinds): void {
-  for (const [at, kind] of kinds.entries()) {
-    if (kind !== "start") continue;
+  for (const at of positionsOf(kinds, "start")) {
     const next = kinds[endOfBlock(sheet, kinds, at, false)];
     if (next === undefined || next === "failureReport") sheet.show(at);
   }
@@ -77,6 +98,16 @@ function settleTapNames(sheet: Sheet, kinds: Kinds): void {
   }
 }
 
+/** Jest quotes the source around every call of `console.warn` and `console.error`. */
+function hideConsoleSource(sheet: Sheet, kinds: Kinds): void {
+  for (const at of positionsOf(kinds, "aside").filter((each) => sheet.line(each).includes("console."))) {
+    const end = endOfBlock(sheet, kinds, at, true);
+    for (let below = at + 1; below < end; below++) {
+      if (CODE_FRAME.test(sheet.line(below).replace(">", "")) && sheet.isOpen(below)) sheet.hide(below);
+    }
+  }
+}
+
 function hidePasses(sheet: Sheet, kinds: Kinds): number {
   let count = 0;
   for (const [at, kind] of kinds.entries()) {
@@ -89,7 +120,7 @@ function hidePasses(sheet: Sheet, kinds: Kinds): number {
 }
 
 function showSummaries(sheet: Sheet, kinds: Kinds): void {
-  const summaries = [...kinds.keys()].filter((at) => kinds[at] === "summary");
+  const summaries = positionsOf(kinds, "summary");
   for (const [index, at] of summaries.entries()) {
     const line = sheet.line(at);
     if (index >= summaries.length - LAST_SUMMARIES || isSevere(line)) sheet.show(at, line.replace(/={4,}/g, "==="));
@@ -98,23 +129,23 @@ function showSummaries(sheet: Sheet, kinds: Kinds): void {
 
 function reduce(source: Source): Digest | undefined {
   if (!isTestRun(source)) return undefined;
-  const lines = source.lines.flatMap((line) => INTERRUPTED.exec(line)?.slice(1) ?? line);
+  const { lines, dropped } = withoutInnerPasses(source);
   const sheet = prepareSheet({ ...source, lines });
   const kinds = lines.map((_, at) => (sheet.isOpen(at) ? kindOf(sheet.line(at)) : undefined));
   const failures = showFailures(sheet, kinds);
   settleTapNames(sheet, kinds);
+  hideConsoleSource(sheet, kinds);
   if (source.hasFailed) showUnfinished(sheet, kinds);
-  const passes = hidePasses(sheet, kinds);
+  const passes = dropped + hidePasses(sheet, kinds);
   if (passes + failures === 0 && !source.isNoisy) return undefined;
   showSummaries(sheet, kinds);
-  foldDiagnostics(
-    sheet,
-    findDiagnostics(sheet).filter(({ grade }) => grade),
-  );
+  const hasPlaces = lines.some((_, at) => sheet.isOpen(at) && PLACE.test(sheet.line(at)));
+  foldDiagnostics(sheet, hasPlaces ? findDiagnostics(sheet).filter(({ grade }) => grade) : []);
   const budgetFor = (hasErrors: boolean): number =>
     failures > 0 ? BUDGET_CHARS.explained : budgetOfOutcome(source.hasFailed, hasErrors);
-  // The names of passing tests are full of words such as "invalid", so only failures earn those a budget.
-  foldLines(sheet, budgetFor, Math.min(failures, MAX_BUDGETED_FAILURES) * SUSPECT_CHARS_PER_FAILURE);
+  // The names of passing tests are full of words such as "invalid". Unless they are hidden, only failures earn those a budget.
+  const budgeted = source.hasFailed && passes >= MIN_MARKED_PASSES ? Infinity : failures;
+  foldLines(sheet, budgetFor, Math.min(budgeted, MAX_BUDGETED_FAILURES) * SUSPECT_CHARS_PER_FAILURE);
   return { lines: sheet.render(), hidden: passes > 0 ? `${counted(passes, "line")} of passes hidden` : "noise folded" };
 }
 

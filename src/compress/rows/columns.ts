@@ -34,10 +34,11 @@ export function columnsOf(rows: readonly Row[]): Column[] | undefined {
     for (const name of row.keys()) rowsByName.get(name)?.push(at) ?? rowsByName.set(name, [at]);
   }
   // The keys of a map inside each row, such as a package's dependencies, are data and not columns.
+  const isSparse = ([, filled]: [string, number[]]): boolean => filled.length < rows.length / 10;
   const siblings = groupBy(rowsByName, ([name]) => name.slice(0, name.indexOf(".") + 1));
-  const isMap = (parent: string, keys: [string, number[]][]): boolean =>
-    parent !== "" && keys.filter(([, filled]) => filled.length < rows.length / 10).length > MAX_SPARSE_KEYS;
-  const named = [...siblings].flatMap(([parent, keys]) => (isMap(parent, keys) ? [] : keys));
+  const named = [...siblings].flatMap(([parent, keys]) =>
+    parent !== "" && keys.filter(isSparse).length > MAX_SPARSE_KEYS ? keys.filter((key) => !isSparse(key)) : keys,
+  );
   if (named.length > MAX_COLUMNS) return undefined;
   return named.map(([name, filled]) => {
     const rowsByValue = groupBy(filled, (at) => rows[at]?.get(name) ?? "");

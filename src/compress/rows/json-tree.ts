@@ -66,7 +66,9 @@ export function unquoted(scalar: string): string {
   return scalar.startsWith('"') ? scalar.slice(1, -1) : scalar;
 }
 
-function withOwnFramesOnly(text: string): string {
+/** A JSON string's text, without the frames of libraries in any stack that it holds. */
+export function withOwnFramesOnly(text: string): string {
+  if (!STACK_FRAME.test(text)) return text;
   const sheet = new Sheet(text.replaceAll("\\t", " ").split("\\n"));
   skipForeignFrames(sheet);
   return sheet.render().join("\\n");
@@ -79,7 +81,7 @@ function addCells(row: Map<string, string>, name: string, value: Json): void {
     for (const [at, item] of value.entries()) addCells(row, name || String(at), item);
   } else {
     const [column, text] = [name || "value", unquoted(value)];
-    const cell = STACK_FRAME.test(text) ? withOwnFramesOnly(text) : text;
+    const cell = withOwnFramesOnly(text);
     row.set(column, row.has(column) ? `${row.get(column)}, ${cell}` : cell);
   }
 }

@@ -14,7 +14,7 @@ export interface Notable {
 
 const STATUS_COLUMN =
   /(?:level|severity|status|state|result|conclusion|outcome|phase|health|reason|action)(?:_?code)?$|^code$/i;
-const MESSAGE_COLUMN = /(?:^|\.)(?:msg|message|event|log|text|output)$/i;
+export const MESSAGE_COLUMN = /(?:^|\.)(?:msg|message|event|log|text|output)$/i;
 const ERROR_COLUMN = /(?:^|[._])(?:err|error|errors|exception|exc_info|stack|stacktrace|traceback|failure)(?:$|[._])/i;
 const UNNAMED_COLUMN = /^(?:value|(?:column )?\d+)$/;
 const BAD_STATUS =
@@ -30,6 +30,7 @@ const MAX_RARE_VALUES = 5;
 const RARE_SHARE = 0.02;
 /** A value is only rare in a column where common values are the rule. */
 const MIN_COMMON_SHARE = 0.85;
+const MIN_COMMON_ROWS = 4;
 const MAX_PATTERN_CHARS = 200;
 
 function judgeOf(column: Column): (value: string) => boolean {
@@ -43,10 +44,12 @@ function judgeOf(column: Column): (value: string) => boolean {
 
 /** Whether a field, taken alone, reports a failure. */
 export function reportsFailure(name: string, value: string): boolean {
-  if (ERROR_COLUMN.test(name) || /exit_?code$/i.test(name)) return !NOTHING.test(value);
+  if (ERROR_COLUMN.test(name.replace(/\B[A-Z][a-z]/g, "_$&")) || /exit_?code$/i.test(name)) return !NOTHING.test(value);
   if (/(?:^|\.)(?:ok|success|passed|healthy)$/i.test(name)) return /^false$/i.test(value);
   // Pino and Bunyan write warnings as 40, and errors as 50.
   if (name === "level" && /^\d\d$/.test(value)) return Number(value) >= 40;
+  // ESLint writes errors as 2.
+  if (name === "severity" && value === "2") return true;
   return STATUS_COLUMN.test(name) && (BAD_STATUS.test(value) || /^[45]\d\d$/.test(value));
 }
 
@@ -71,7 +74,10 @@ function failingRows(columns: readonly Column[], rowCount: number): Map<number, 
 function rareGroups(column: Column, rowCount: number): number[][] {
   const limit = Math.max(1, rowCount * RARE_SHARE);
   const rareAmong = (groups: number[][]): number[][] | undefined => {
-    const common = groups.reduce((sum, rows) => sum + (rows.length > limit ? rows.length : 0), 0);
+    const common = groups.reduce(
+      (sum, rows) => sum + (rows.length > Math.max(limit, MIN_COMMON_ROWS) ? rows.length : 0),
+      0,
+    );
     const absent = rowCount - column.filledRows;
     return common + absent >= rowCount * MIN_COMMON_SHARE ? groups.filter((rows) => rows.length <= limit) : undefined;
   };

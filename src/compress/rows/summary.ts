@@ -1,12 +1,13 @@
 // A table of any origin as its size, the spread of each column, and the rows that stand out.
 import { abbreviate } from "../../text/cut.ts";
+import { clipLine } from "../lines/clip.ts";
 import { maskVariables } from "../lines/templates.ts";
 import { counted, gap } from "../marker.ts";
 import type { Rule } from "../profiles/schema.ts";
 import { matchesAny } from "../profiles/wildcard.ts";
 import { MAX_ASKED_LINES } from "../reducers/reducer.ts";
 import { type Column, columnsOf, describeColumn, type Row } from "./columns.ts";
-import { findNotable, reportsFailure } from "./notable.ts";
+import { findNotable, MESSAGE_COLUMN, reportsFailure } from "./notable.ts";
 
 export interface Table {
   rows: readonly Row[];
@@ -14,13 +15,15 @@ export interface Table {
   written(at: number): string;
   /** Stands above the rows that are shown. */
   header?: string | undefined;
+  /** The command failed, so the reader is after the failing rows, and needs no list of every name. */
+  hasFailed?: boolean;
 }
 
 const LABEL_COLUMN = /^(?:metadata\.)?(?:title|name|names|full_?name|subject|summary|package|path|filename|\(key\))$/i;
 const ID_COLUMN = /(?:^|[._])(?:id|number|key|name|sku|pid)$|[a-z]Id$/i;
 const MAX_ROW_CHARS = 700;
 const MAX_CELL_BYTES = 160;
-const MAX_REASON_BYTES = 800;
+const MAX_REASON_CHARS = 800;
 const MAX_LISTED_IDS = 40;
 
 export function isWanted(name: string, { fields }: Rule): boolean {
@@ -50,25 +53,33 @@ function nameIndex(rows: readonly Row[], columns: readonly Column[]): string[] {
   return [`every ${names.join(" and ")}:`, ...(names.length > 1 ? entries : [entries.join(", ")])];
 }
 
-/** For a row too wide to show: what makes it stand out, then what sets it apart from others, as far as fits. */
+/** For a row too wide to show: what makes it stand out and its message, then its rarest values, as far as they fit. */
 function inBrief(row: Row, columns: readonly Column[], reasons: readonly string[], rowCount: number): string {
-  const cells: string[] = [];
-  let left = MAX_ROW_CHARS;
-  for (const { name, rowsByValue } of columns) {
+  const cells = columns.flatMap(({ name, rowsByValue }) => {
     const value = row.get(name);
-    if (value === undefined || rowsByValue.get(value)?.length === rowCount) continue;
-    const isReason = reasons.includes(name);
-    const cell = `${name}=${abbreviate(value, isReason ? MAX_REASON_BYTES : MAX_CELL_BYTES)}`;
-    if (!isReason) left -= cell.length;
-    if (isReason || left >= 0 || name === "msg") cells.push(cell);
+    const sharedBy = rowsByValue.get(value ?? "")?.length ?? 0;
+    if (value === undefined || sharedBy === rowCount) return [];
+    const isEssential = reasons.includes(name) || (reasons.length > 0 && MESSAGE_COLUMN.test(name));
+    const text = `${name}=${isEssential ? clipLine(value, MAX_REASON_CHARS) : abbreviate(value, MAX_CELL_BYTES)}`;
+    return [{ text, sharedBy, isEssential }];
+  });
+  let left = MAX_ROW_CHARS;
+  const fitting = new Set<object>();
+  for (const cell of cells.toSorted((a, b) => a.sharedBy - b.sharedBy)) {
+    if (!cell.isEssential) left -= cell.text.length;
+    if (cell.isEssential || left >= 0) fitting.add(cell);
   }
-  return cells.join(", ") + (left < 0 ? ", …" : "");
+  return [...cells.filter((cell) => fitting.has(cell)).map(({ text }) => text), ...(left < 0 ? ["…"] : [])].join(", ");
+}
+
+function isShortText({ numbers, rowsByValue }: Column): boolean {
+  return !numbers && [...rowsByValue.keys()].every((value) => value.length <= MAX_CELL_BYTES);
 }
 
 function listFailing(rows: readonly Row[], columns: readonly Column[], failing: readonly number[]): string[] {
   if (failing.length === 0) return [];
   const unique = columns.filter((column) => isNearlyUnique(column, rows.length));
-  const id = unique.find(({ name }) => ID_COLUMN.test(name)) ?? unique.find(({ numbers }) => !numbers);
+  const id = unique.find(({ name }) => ID_COLUMN.test(name)) ?? unique.find(isShortText);
   const count = `${counted(failing.length, "more row")} like the failing ones`;
   if (!id || failing.length > MAX_LISTED_IDS) return [count];
   return [`${count}, by ${id.name}: ${failing.map((at) => abbreviate(rows[at]?.get(id.name) ?? "", 80)).join(", ")}`];
@@ -90,7 +101,7 @@ export function rowsByTemplate(rows: readonly Row[], { row: template }: Rule): s
   return [`${counted(rows.length, "row")}, as ${template}`, ...rows.map(describeRow)];
 }
 
-export function summariseRows({ rows, written, header }: Table, rule: Rule): string[] | undefined {
+export function summariseRows({ rows, written, header, hasFailed }: Table, rule: Rule): string[] | undefined {
   const allColumns = columnsOf(rows);
   if (!allColumns) return undefined;
   const columns = allColumns.filter(({ name }) => isWanted(name, rule));
@@ -106,7 +117,7 @@ export function summariseRows({ rows, written, header }: Table, rule: Rule): str
   return [
     `${counted(rows.length, "row")}; columns:`,
     ...columns.map((column) => describeColumn(column, rows.length)),
-    ...nameIndex(rows, columns),
+    ...(hasFailed ? [] : nameIndex(rows, columns)),
     reasons.size > 0 ? "first row, and failing, rare or outlying ones:" : "first row:",
     ...(header ? [header] : []),
     ...shown.map(describeRow),

@@ -1,16 +1,20 @@
 // What to show of one failure's report.
-import { anyOf, hasCalmLevel, isSevere } from "../lines/severity.ts";
+import { anyOf } from "../lines/patterns.ts";
+import { hasCalmLevel, isSevere } from "../lines/severity.ts";
 import type { Sheet } from "../lines/sheet.ts";
 import { isFrame } from "../lines/stack.ts";
 import { maskVariables } from "../lines/templates.ts";
 
-const CODE_FRAME = /^\s*\d+ ?[|│▕]/;
+export const CODE_FRAME = /^\s*\d+ ?[|│▕]/;
 const POINTER = /^\s*[|│]?\s*\^+$/;
 /** Fields that Node adds to every failure. */
 const BOOKKEEPING =
   /^\s*(?:(?:generatedMessage|operator|duration_ms|failureType|diff): |type: '(?:test|suite)'|code: 'ERR_(?:ASSERTION|TEST_FAILURE)'|\.\.\.$|E$)/;
-/** Shown however long the report is. */
-const ESSENTIAL = anyOf([/^[E>] |^\s*[-+] |^\S+:\d+:|^\s*(?:expected|received|actual|got|want|left|right)\b/], "i");
+/** Shown however long the report is: the failing line, places, values and what a diff changes. */
+const ESSENTIAL = anyOf(
+  [/^> |^E {1,3}\S|^(?:E )?\s*[-+](?![-+])|^\S+:\d+:|^(?:E )?\s*(?:expected|received|actual|got|want|left|right)\b/],
+  "i",
+);
 
 /** Later lines of a report are left to be folded like any other output. */
 const MAX_PLAIN_LINES = 30;
@@ -39,6 +43,7 @@ export class FailureReports {
     const heading = sheet.line(at).trim();
     const shownBefore = this.#shownByHeading.get(heading) ?? new Set();
     const details = this.#detailsOf(at + 1, end);
+    sheet.markTrouble(at, end);
     const body = details.map((detail) => sheet.line(detail)).join("\n");
     const isRepeat = (line: string): boolean =>
       body === this.#lastBody ||
@@ -68,11 +73,16 @@ export class FailureReports {
     const timesSeen = new Map<string, number>();
     for (let at = from; at < end && details.length < MAX_ESSENTIAL_LINES; at++) {
       const line = sheet.line(at);
-      if (!sheet.isOpen(at) || hasCalmLevel(line)) continue;
-      const form = maskVariables(line);
+      if (!sheet.isOpen(at)) continue;
+      // A dump of many threads repeats its frames to the letter.
+      const form = isFrame(line) ? line : maskVariables(line);
       timesSeen.set(form, (timesSeen.get(form) ?? 0) + 1);
-      const isWorthShowing = details.length < MAX_PLAIN_LINES && (timesSeen.get(form) ?? 0) <= MAX_ALIKE_LINES;
-      if (isWorthShowing || ESSENTIAL.test(line) || isFrame(line) || isSevere(line)) details.push(at);
+      const isFresh = (timesSeen.get(form) ?? 0) <= MAX_ALIKE_LINES;
+      const isPlain = line.startsWith("E ") || (details.length < MAX_PLAIN_LINES && !hasCalmLevel(line));
+      if ((isFresh && (isPlain || isFrame(line))) || ESSENTIAL.test(line)) details.push(at);
+      // pytest's margin makes every line of a long diff look like an error.
+      else if (isSevere(line.replace(/^E /, ""))) details.push(at);
+      else if (line.startsWith("E ")) sheet.skip(at);
     }
     return details;
   }

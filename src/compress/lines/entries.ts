@@ -1,0 +1,59 @@
+// What stands for a template in a digest: one of its lines with a count, and those with an outlying number.
+import { outliersOf } from "../outliers.ts";
+import { clipLine } from "./clip.ts";
+import { listDifferences } from "./incidents.ts";
+import { mostNovelFirst } from "./novelty.ts";
+import { measurementsOf } from "./scan.ts";
+import { Severity } from "./severity.ts";
+import type { Sheet } from "./sheet.ts";
+import { withoutTime } from "./stamp.ts";
+import type { Template } from "./templates.ts";
+
+/** One line that may be shown, for itself and for the `members` that are like it. */
+export interface Entry extends Template {
+  at: number;
+  text: string;
+}
+
+/** Fewer lines than this are not folded into one. */
+export const MIN_FOLDED = 4;
+const COMPARED_VARIANTS = 1000;
+const LISTED_VARIANTS = 8;
+const MAX_ENTRY_CHARS = 240;
+const MAX_MEASUREMENTS = 8;
+const MAX_OUTLYING_LINES = 3;
+
+/** The lines of a template in which a number is far from its usual value. */
+function outlyingLines(sheet: Sheet, members: readonly number[]): number[] {
+  const count = Math.min(measurementsOf(sheet.line(members[0] ?? 0)).length, MAX_MEASUREMENTS);
+  if (count === 0) return [];
+  const columns = Array.from({ length: count }, () => new Float64Array(members.length));
+  members.forEach((at, row) => {
+    const numbers = measurementsOf(sheet.line(at));
+    // Counted from the end, because the start of a line varies most in form.
+    for (const column of columns) column[row] = numbers.pop() ?? Number.NaN;
+  });
+  const found = columns.map(outliersOf);
+  const farthestFirst = new Set([...found.flatMap((each) => each.slice(0, 1)), ...found.flat()]);
+  return [...farthestFirst].slice(0, MAX_OUTLYING_LINES).map((index) => members[index] ?? 0);
+}
+
+function foldNote(sheet: Sheet, { severity, members }: Template): string {
+  const count = `+${members.length - 1} similar`;
+  if (severity === Severity.ordinary) return ` [${count}]`;
+  const [first = "", ...others] = new Set(members.slice(0, COMPARED_VARIANTS).map((at) => withoutTime(sheet.line(at))));
+  const values = listDifferences(first, mostNovelFirst(others, String), LISTED_VARIANTS);
+  return ` [${count}${values && `: ${values}`}]`;
+}
+
+export function entriesOf(sheet: Sheet, { severity, members: all }: Template): Entry[] {
+  const alone = (at: number): Entry => ({ severity, members: [at], at, text: sheet.line(at) });
+  const members = all.filter((at) => sheet.isOpen(at));
+  if (members.length < MIN_FOLDED) return members.map(alone);
+  const outlying = outlyingLines(sheet, members);
+  const usual = members.filter((at) => !outlying.includes(at));
+  const at = usual[0] ?? 0;
+  const text = clipLine(sheet.line(at), MAX_ENTRY_CHARS) + foldNote(sheet, { severity, members: usual });
+  const standsOut = (line: number): Entry => ({ ...alone(line), severity: Severity.suspect });
+  return [{ severity, members: usual, at, text }, ...outlying.map(standsOut)];
+}

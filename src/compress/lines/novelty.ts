@@ -1,0 +1,18 @@
+const WORD = /\w+|[\u4e00-\u9fff]/g;
+/** Later items keep their order, which bounds the work on a long log. */
+const MAX_RANKED = 10_000;
+
+/** Ids and numbers differ everywhere, so they make nothing new. */
+function wordsOf(text: string): string[] {
+  return [...new Set(text.match(WORD))].filter((word) => !/\d/.test(word));
+}
+
+/** Items whose words the others lack come first. It finds the odd one out without knowing what trouble sounds like. */
+export function mostNovelFirst<Item>(items: readonly Item[], textOf: (item: Item) => string): Item[] {
+  const worded = items.slice(0, MAX_RANKED).map((item) => ({ item, words: wordsOf(textOf(item)) }));
+  const uses = new Map<string, number>();
+  for (const { words } of worded) for (const word of words) uses.set(word, (uses.get(word) ?? 0) + 1);
+  const rarity = (word: string): number => 1 / (uses.get(word) ?? 1);
+  const scored = worded.map(({ item, words }) => ({ item, score: words.reduce((sum, word) => sum + rarity(word), 0) }));
+  return [...scored.sort((a, b) => b.score - a.score).map(({ item }) => item), ...items.slice(MAX_RANKED)];
+}
