@@ -140,6 +140,43 @@ a.py::test_tax FAILED\n${times(200, (n) => `${word(n)} ${word(n + 1)}`)}\n1 fail
     keeps: ["200 rows", "41 is not 42"],
     saves: 0.9,
   },
+  "Valgrind's frames, which differ only in their places": {
+    call: shell("valgrind ./shop", 1),
+    text: `==7== Memcheck\n${times(300, (n) => `sold item ${n}`)}
+${times(6, (n) => `==7== Invalid free()\n==7==    by 0x10${n}: main (shop.c:${n + 20})\n==7== `)}\n==7== ERROR SUMMARY: 6 errors`,
+    keeps: ["shop.c:20", "shop.c:25"],
+  },
+  "a few values alike below an error": {
+    call: shell("make check", 2),
+    text: `${times(300, (n) => `checked item ${n}`)}\nerror: totals differ\n${times(6, (n) => `row ${n + 1} has ${n + 41}`)}\n${times(9, () => "cleaning")}`,
+    keeps: ["row 1 has 41", "row 6 has 46"],
+  },
+  "pytest's reports of passing tests": {
+    call: shell("pytest -rA"),
+    text: `=== PASSES ===\n${times(150, (n) => `___ test_${snake(n)} ___\n--- Captured stdout call ---\nseed ${n}`)}\n=== 150 passed in 1s ===`,
+    keeps: ["150 passed"],
+    saves: 0.9,
+  },
+  "Ruby's test-unit": {
+    call: shell("ruby shop_test.rb -v", 1),
+    text: `${times(150, (n) => `  test_${snake(n)}:\t\t.: (0.000${n})`)}\n  test_tax:\t\tF\nFailure: test_tax(Shop)\n<8> expected but was\n<7>\n151 tests, 1 failures`,
+    keeps: ["150 lines of passes", "test_tax(Shop)", "<7>"],
+  },
+  "a script that is echoed as it fails": {
+    call: shell("sqlite3 -echo shop.db < seed.sql", 1),
+    text: times(
+      200,
+      except(90, "Runtime error near line 90: no such table", (n) => `insert into cart values(${n});`),
+    ),
+    keeps: ["near line 90"],
+  },
+  "a stack in JSON, with Windows paths": {
+    call: shell("npx mocha -R json", 1),
+    text: JSON.stringify({
+      stack: `Error: no tax\n    at add (C:\\temp\\new.js:3:1)\n${times(90, (n) => `    at run (C:\\node_modules\\a.js:${n}:1)`)}`,
+    }),
+    keeps: [String.raw`C:\\temp\\new.js:3:1`],
+  },
   "Prometheus metrics": {
     call: shell("curl -s http://127.0.0.1/metrics"),
     text: `# TYPE hits_total counter\n${times(90, (n) => `hits_total{route="/${hex(n)}",code="${n === 9 ? 503 : 200}"} ${900 + n}`)}

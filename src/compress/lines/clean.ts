@@ -1,8 +1,8 @@
 import { stripEscapes } from "../../text/control-codes.ts";
 import { isSevere } from "./severity.ts";
 
-/** What GitHub Actions and BuildKit put before each line of the program that they run. */
-const RUNNER_PREFIX = /^(?:(?:[^\t]*\t[^\t]*\t)?\ufeff?\d{4}-\d\d-\d\dT[\d:]{8}\.\d{7}Z|#\d+ \d+\.\d+)(?: |$)/;
+/** What GitHub Actions, BuildKit and Valgrind put before each line. */
+const RUNNER_PREFIX = /^(?:(?:[^\t]*\t[^\t]*\t)?\ufeff?\d{4}-\d\d-\d\dT[\d:]{8}\.\d{7}Z|#\d+ \d+\.\d+|==\d+==)(?: |$)/;
 const PREFIX_SAMPLE_LINES = 200;
 
 /** Of a line that was redrawn, the last drawing, and any error that it covered. */

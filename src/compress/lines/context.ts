@@ -6,7 +6,7 @@ const MAX_LABELLED_LINES = 4;
 const MAX_PARAGRAPH_LINES = 60;
 
 export function isField(line: string): boolean {
-  return /^[\s*-]*[\w.-]+(?: \w+)?\**(?::\**| =) +\S/.test(line);
+  return /^[\s*-]*\w[\w.-]*(?: \w+)?\**(?::\**| =) +\S/.test(line);
 }
 
 /** A label such as "Expected:" says nothing without the lines under it, however ordinary those look. */

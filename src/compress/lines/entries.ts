@@ -17,7 +17,7 @@ export interface Entry extends Template {
 
 /** Fewer lines than this are not folded into one. */
 export const MIN_FOLDED = 4;
-const COMPARED_VARIANTS = 1000;
+const COMPARED_VARIANTS = 300;
 const LISTED_VARIANTS = 8;
 const MAX_ENTRY_CHARS = 240;
 const MAX_MEASUREMENTS = 8;

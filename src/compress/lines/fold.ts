@@ -11,6 +11,8 @@ const LAST_LINES = 3;
 const LAST_ENTRIES = 5;
 const MOST_COMMON = 15;
 const MAX_WITH_CONTEXT = 10;
+/** Near trouble, so few lines alike are likelier its values or places than progress. */
+const MAX_RARE_LINES = 8;
 /** Each of these has a budget of its own, so that ordinary lines cannot crowd them out. */
 const WARNING_CHARS = 4000;
 const SUSPECT_CHARS = 3000;
@@ -56,7 +58,7 @@ function spend(sheet: Sheet, entries: Iterable<Entry>, budgetChars: number): voi
 
 /** A cause is often given in plain words, so rare lines near trouble are shown, whatever they say. Returns their size. */
 function showNearTrouble(sheet: Sheet, templates: readonly Template[]): number {
-  const rare = new Set(templates.flatMap(({ members }) => (members.length < MIN_FOLDED ? members : [])));
+  const rare = new Set(templates.flatMap(({ members }) => (members.length <= MAX_RARE_LINES ? members : [])));
   let left = NEAR_TROUBLE_CHARS;
   for (const at of sheet.nearTrouble()) {
     const { length } = sheet.line(at);
@@ -81,6 +83,8 @@ function showContext(sheet: Sheet, incidents: readonly { at: number }[], templat
     ({ severity, members }) => severity !== Severity.ordinary && members.length < MIN_FOLDED,
   );
   for (const at of rare.length <= MAX_WITH_CONTEXT ? rare.flatMap(({ members }) => members) : []) {
+    // Where there is an error, a line that only sounds bad may be the start of its report.
+    if (incidents.length > 0) sheet.markTrouble(at, at + 1);
     showOwners(sheet, at);
     showLabelled(sheet, at);
   }
@@ -104,8 +108,8 @@ export function foldLines(sheet: Sheet, budgetFor: (hasErrors: boolean) => numbe
   const templates = templatesOf(sheet);
   const incidents = foldIncidents(sheet, templates);
   for (const { at, end } of incidents) sheet.markTrouble(at, end);
-  const nearChars = showNearTrouble(sheet, templates);
   showContext(sheet, incidents, templates);
+  const nearChars = showNearTrouble(sheet, templates);
   showLastLines(sheet);
   const entries = templates.flatMap((template) => entriesOf(sheet, template));
   showOddRecords(sheet, entries);

@@ -32,7 +32,7 @@ const LEVEL_OR_VERSION = /^[-\d.A-Z]+$/;
 
 const ERROR = matcherOf([
   /\d\d:\d\d\S{0,20}\s+(?:\| |\d+ +\d+ )?(?:error|fatal|panic|Error|[EF])\s|^[EF]\/\w/,
-  /\b(?:ERROR|ERRO?|FATAL|FTL|SEVERE|CRITICAL|CRIT|PANIC|EMERG|ALERT|FAIL|FAILED|FAILURE|UNMET|UNREACHABLE)\b/,
+  /\b(?:ERROR|ERRO?|FATAL|FTL|SEVERE|CRITICAL|CRIT|PANIC|EMERG|ALERT|FAIL|FAILED|FAILURE|UNMET|UNREACHABLE)\b|\bBUG: |^CONFLICT |I\/O error/,
   /(?:^|[\s[(<])(?:[Ee]rror|[Ff]atal|[Pp]anic|crit|emerg|alert|fail)(?: ?[A-Z]*\d+)?(?:[:\])>[!]|$)/,
   /\b(?:level|severity|lvl)"?[=:] ?"?(?:err|fatal|crit|panic|[56]0,)|^\W{0,4}(?:npm )?[Ee]rror\b|^E:? {1,9}\S|^[EF]\d{4} \d\d:/,
   /(?:[a-z]Error|Exception)(?::| \[| in thread|$)|^Traceback |^Caused by\b|\bpanicked at\b|^Unhandled |^Uncaught /,
@@ -54,8 +54,10 @@ const SUSPECT = matcherOf(
     /\b(?:errors?|fail(?:s|ed|ure|ures|ing)?|fatal|exception|cannot|can't|could ?n[o']t|unable|denied|refused|rejected)\b/,
     /\b(?:time[ds]? ?out|invalid|missing|not found|unexpected|abort(?:ed|ing)?|crash\w*|corrupt\w*|conflicts?|killed)\b/,
     /\b(?:unhealthy|degraded|unavailable|unreachable|unauthorized|forbidden|exhausted|exceeded|deadlock|abnormal|mismatch|vulnerabilit\w+)/,
+    /\b(?:lost|dropp(?:ed|ing)|expired|blocked|stuck|hung|broken|illegal|unsupported|undefined|violat\w+|overflow\w*|leak(?:ed|s)?)\b/,
+    /\b(?:not (?:met|ready|allowed|permitted|responding|match|exist)|no such|too many|g[ai]v(?:e|ing) up|is (?:down|full)|read-only)\b/,
     /\b(?:expected|received|actual|assert\w*)\b|^\s*(?:got|want):|File ".*", line \d/,
-    /错误|异常|失败|超时|无法|拒绝|不足|找不到|崩溃/,
+    /错误|异常|失败|超时|无法|拒绝|不足|找不到|未找到|不存在|不通过|无响应|丢失|崩溃/,
   ],
   "i",
 );

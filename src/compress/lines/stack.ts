@@ -8,7 +8,7 @@ const FRAME_TEXT = anyOf([
   /File ".*", line \d|(?:\S+\.py|<frozen \S+>):\d+: in [\w<]/, // Python, and pytest's short form
   /❯ .*:\d+:\d+$/, // Vitest
   /(?:from |# )?\S+:\d+:in [`']/, // Ruby
-  /#\d+ +(?:0x|\S+\(\d+\): )/, // sanitizers, PHP
+  /#\d+ +(?:0x|\S+\(\d+\): )|by 0x/, // sanitizers, PHP, Valgrind
   /\d+: +(?:0x[\da-f]+ - )?(?:<|\w+::|rust_|__)/, // Rust
   /\S+\.(?:go|s):\d+(?: \+0x[\da-f]+)?$/, // Go
   /(?:[\w.<>]+ |async |new ){1,3}\(\S+:\d+:\d+\)$|node:\S+:\d+$/, // Node's TAP reporter

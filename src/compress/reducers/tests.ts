@@ -7,7 +7,7 @@ import { isSevere } from "../lines/severity.ts";
 import { indentOf, type Sheet } from "../lines/sheet.ts";
 import { counted } from "../marker.ts";
 import { CODE_FRAME, FailureReports } from "../test-runs/failures.ts";
-import { kindOf, type LineKind } from "../test-runs/vocabulary.ts";
+import { kindOf, kindsOf, type LineKind } from "../test-runs/vocabulary.ts";
 import { type Digest, type Reducer, type Source, shareOf } from "./reducer.ts";
 
 type Kinds = readonly (LineKind | undefined)[];
@@ -131,7 +131,7 @@ function reduce(source: Source): Digest | undefined {
   if (!isTestRun(source)) return undefined;
   const { lines, dropped } = withoutInnerPasses(source);
   const sheet = prepareSheet({ ...source, lines });
-  const kinds = lines.map((_, at) => (sheet.isOpen(at) ? kindOf(sheet.line(at)) : undefined));
+  const kinds = kindsOf(lines.map((_, at) => (sheet.isOpen(at) ? sheet.line(at) : "")));
   const failures = showFailures(sheet, kinds);
   settleTapNames(sheet, kinds);
   hideConsoleSource(sheet, kinds);

@@ -14,9 +14,9 @@ const MAX_UNCUT_CHARS = 100_000;
 const CODE = /[;{}]$|^\s*(?:def|class|import|from|return|if|for|func|fn|const|let|end)\b|^\s*<\/?\w+[ >]/;
 const MIN_CODE_SHARE = 0.3;
 
-/** Code and patches repeat themselves, yet every line counts. */
-function isCode({ lines, text }: Source): boolean {
-  return /^@@ -\d/m.test(text) || shareOf(lines, (line) => CODE.test(line)) >= MIN_CODE_SHARE;
+/** Code and patches repeat themselves, yet every line counts. A command that failed was only echoing its script. */
+function isCode({ lines, text, hasFailed }: Source): boolean {
+  return /^@@ -\d/m.test(text) || (!hasFailed && shareOf(lines, (line) => CODE.test(line)) >= MIN_CODE_SHARE);
 }
 
 function fold(source: Source): Digest {

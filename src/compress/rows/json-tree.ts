@@ -69,7 +69,8 @@ export function unquoted(scalar: string): string {
 /** A JSON string's text, without the frames of libraries in any stack that it holds. */
 export function withOwnFramesOnly(text: string): string {
   if (!STACK_FRAME.test(text)) return text;
-  const sheet = new Sheet(text.replaceAll("\\t", " ").split("\\n"));
+  // An escaped backslash, as in a Windows path, may stand before an n or a t too.
+  const sheet = new Sheet(text.split(/(?<!\\)\\n/).map((line) => line.replace(/^(?:\\t)+/, " ")));
   skipForeignFrames(sheet);
   return sheet.render().join("\\n");
 }

@@ -16,6 +16,8 @@ export interface Unnested {
 const MIN_ITEMS = 30;
 /** Shorter lists fit in their record's row. */
 const MIN_LIST_CHARS = 500;
+/** More keys than this are data, and not the fields of a report. */
+const MAX_LIST_KEYS = 20;
 const NAMING_KEYS = [/(?:name|path|file|title)$/i, /(?:id|key|number)$/i];
 
 function isRecord(value: Json | undefined): value is Fields {
@@ -29,7 +31,9 @@ function itemsOf(value: Json | undefined): Fields[] {
 
 function keyOfLongLists(records: readonly Fields[]): string | undefined {
   const lists = records.flatMap((record) => [...record].filter(([, value]) => Array.isArray(value)));
-  return [...groupBy(lists, ([key]) => key)].find(
+  const byKey = [...groupBy(lists, ([key]) => key)];
+  if (byKey.length > MAX_LIST_KEYS) return undefined;
+  return byKey.find(
     ([, all]) =>
       all.every(([, list]) => itemsOf(list).length === (list as Json[]).length) &&
       all.flatMap(([, list]) => list).length > MIN_ITEMS &&

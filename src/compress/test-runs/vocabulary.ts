@@ -16,7 +16,7 @@ const SUMMARY = matcherOf([
 
 const PASS = matcherOf([
   /^\s*(?:[│ ]*[├└]─ )?(?:[✓✔√✅]|\(pass\)|\[(?:PASS|x)\]|(?:--- )?PASS(?:ED)?\b|ok \d+\b|\[ +OK \]|Passed \S.* \[)/,
-  /(?:\.\.\.? ?ok(?: \(.*\))?|\sPASSED(?: +\[ *\d+%\]| \(.*\))?| \[OK\]| ✔| s = \.|\| PASS \|)$|^ok$|^\[gw\d+\] .* PASSED /,
+  /(?:\.\.\.? ?ok(?: \(.*\))?|\sPASSED(?: +\[ *\d+%\]| \(.*\))?| \[OK\]| ✔| s = \.|\t\.: \([\d.]+\)|\| PASS \|)$|^ok$|^\[gw\d+\] .* PASSED /,
   /^\s*\* (?:doc)?test .*\([\d.]+ms\)|^\[info\] +- (?!.*(?:\*\*\*|!!!))/,
   /Test +#\d+: .* Passed |^Test [Cc]ase .* passed |Tests run: \d+, Failures: 0, Errors: 0,.* in \S+$/,
   /^(?:\S+ )?[.sS]+(?: +\[ *\d+%\]| +\d+ \/ \d+ \(.*\))$|^(?:\S+\.py )?\.[.sS*]{4,}$/,
@@ -65,4 +65,13 @@ export type LineKind = (typeof KINDS)[number][0];
 export function kindOf(line: string): LineKind | undefined {
   const judged = clipLine(line, JUDGED_CHARS);
   return KINDS.find((kind) => kind[1].test(judged))?.[0];
+}
+
+/** With `-rA`, pytest heads the output of passing tests just as it heads a failure's report. */
+export function kindsOf(lines: readonly string[]): (LineKind | undefined)[] {
+  let isAmongPasses = false;
+  return lines.map((line) => {
+    if (line.startsWith("===")) isAmongPasses = line.includes("= PASSES =");
+    return isAmongPasses && line.startsWith("_") ? "start" : kindOf(line);
+  });
 }
