@@ -1,7 +1,7 @@
 // What to show of one failure's report.
 import { anyOf } from "../lines/patterns.ts";
 import { hasCalmLevel, isSevere } from "../lines/severity.ts";
-import type { Sheet } from "../lines/sheet.ts";
+import { indentOf, type Sheet } from "../lines/sheet.ts";
 import { isFrame } from "../lines/stack.ts";
 import { maskVariables } from "../lines/templates.ts";
 
@@ -43,7 +43,8 @@ export class FailureReports {
     const heading = sheet.line(at).trim();
     const shownBefore = this.#shownByHeading.get(heading) ?? new Set();
     const details = this.#detailsOf(at + 1, end);
-    sheet.markTrouble(at, end);
+    // Around a bare result in an indented list, there are only the names of other tests.
+    if (details.length > 0 || indentOf(sheet.line(at)) === 0) sheet.markTrouble(at, end);
     const body = details.map((detail) => sheet.line(detail)).join("\n");
     const isRepeat = (line: string): boolean =>
       body === this.#lastBody ||
