@@ -1,9 +1,11 @@
 // Makes dist/, the self-contained folder that every kind of install uses. Each file in build/steps adds one part.
-import { mkdirSync, readdirSync, rmSync } from "node:fs";
+// Copy and remove with node:fs/promises: on Windows, `cpSync` and `rmSync` fail on Chinese paths in Node 22 and 24.
+import { mkdirSync, readdirSync } from "node:fs";
+import { rm } from "node:fs/promises";
 import { dist } from "./build/layout.mjs";
 import { writeLicences } from "./build/licences.mjs";
 
-rmSync(dist, { recursive: true, force: true });
+await rm(dist, { recursive: true, force: true });
 mkdirSync(dist);
 
 const steps = new URL("build/steps/", import.meta.url);

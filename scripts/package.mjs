@@ -1,7 +1,8 @@
 // Makes release/ from dist/: the self-contained folder, its zip, the npm tarball, and their SHA-256 sums.
 import { execSync } from "node:child_process";
 import { createHash } from "node:crypto";
-import { cpSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { cp, rm } from "node:fs/promises";
 import { join, relative, resolve } from "node:path";
 import { zipSync } from "fflate";
 import { dist, manifest, root } from "./build/layout.mjs";
@@ -33,8 +34,8 @@ function sumLine(file) {
   return `${sum.digest("hex")}  ${file}\n`;
 }
 
-rmSync(folder, { recursive: true, force: true });
-cpSync(dist, folder, { recursive: true });
+await rm(folder, { recursive: true, force: true });
+await cp(dist, folder, { recursive: true });
 writeFileSync(join(release, `${name}-${version}.zip`), zipOf(folder));
 execSync(`npm pack ./${name} --offline --no-update-notifier --loglevel=error`, {
   cwd: release,

@@ -1,16 +1,7 @@
-import {
-  chmodSync,
-  mkdirSync,
-  readdirSync,
-  readFileSync,
-  realpathSync,
-  renameSync,
-  rmSync,
-  statSync,
-  writeFileSync,
-} from "node:fs";
+import { chmodSync, mkdirSync, readdirSync, readFileSync, realpathSync, statSync, writeFileSync } from "node:fs";
 import { dirname, isAbsolute, join, relative, sep } from "node:path";
 import { codeOf } from "./errors.ts";
+import { move, removeFile } from "./file-tree.ts";
 
 const WEEK_MS = 7 * 24 * 60 * 60 * 1000;
 
@@ -41,9 +32,9 @@ export function writeAtomically(path: string, data: string | Uint8Array): void {
   try {
     writeFileSync(draft, data, { mode: 0o600 });
     if (existing) chmodSync(draft, existing.mode);
-    renameSync(draft, target);
+    move(draft, target);
   } finally {
-    rmSync(draft, { force: true });
+    removeFile(draft);
   }
 }
 
@@ -59,6 +50,6 @@ export function removeStaleFiles(folder: string): void {
   for (const name of readdirSync(folder)) {
     const file = join(folder, name);
     const writtenAt = statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? Date.now();
-    if (Date.now() - writtenAt > WEEK_MS) rmSync(file, { force: true });
+    if (Date.now() - writtenAt > WEEK_MS) removeFile(file);
   }
 }

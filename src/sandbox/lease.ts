@@ -1,16 +1,8 @@
 // A run's claim on its project's sandbox folders, which every ctxkit process can see.
-import {
-  lstatSync,
-  mkdirSync,
-  mkdtempSync,
-  readdirSync,
-  readFileSync,
-  rmdirSync,
-  rmSync,
-  writeFileSync,
-} from "node:fs";
+import { lstatSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmdirSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { codeOf } from "../base/errors.ts";
+import { removeFile, removeTree } from "../base/file-tree.ts";
 import { makePrivateFolder } from "../base/files.ts";
 import type { SandboxFolders } from "./folders.ts";
 
@@ -32,7 +24,7 @@ function tidy(step: () => void): void {
   }
 }
 
-const remove = (path: string): void => tidy(() => rmSync(path, { recursive: true, force: true }));
+const remove = (path: string): void => tidy(() => removeTree(path));
 
 /** Git dies on a `commondir` that is a folder. One that names the folder it lies in changes nothing. */
 const COMMONDIR_PLACEHOLDER = ".\n";
@@ -40,7 +32,7 @@ const isCommondir = (path: string): boolean => basename(path) === "commondir";
 
 function removePlaceholder(path: string): void {
   if (!isCommondir(path)) rmdirSync(path);
-  else if (readFileSync(path, "utf8") === COMMONDIR_PLACEHOLDER) rmSync(path);
+  else if (readFileSync(path, "utf8") === COMMONDIR_PLACEHOLDER) removeFile(path);
 }
 
 export class Lease {

@@ -1,17 +1,8 @@
 // Changes to other programs' settings: planned on a draft, shown as a diff, and written with a backup.
-import {
-  accessSync,
-  constants,
-  existsSync,
-  lstatSync,
-  readdirSync,
-  readlinkSync,
-  rmdirSync,
-  rmSync,
-  statSync,
-} from "node:fs";
+import { accessSync, constants, existsSync, lstatSync, readdirSync, readlinkSync, rmdirSync, statSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { CtxkitError, messageOf } from "../base/errors.ts";
+import { removeFile } from "../base/file-tree.ts";
 import { isInside, writeAtomically } from "../base/files.ts";
 import { tr } from "../base/language.ts";
 import { currentContent, Draft, type FileChange, isSameContent } from "../hosts/settings/files/draft.ts";
@@ -88,7 +79,7 @@ function removeOwnFolders(path: string, history: History): void {
 
 function write(change: FileChange, history: History): void {
   if (!change.after) {
-    rmSync(change.path);
+    removeFile(change.path);
     removeOwnFolders(change.path, history);
   } else if (change.kind === "link") linkFolder(change.path, change.after.toString());
   else writeAtomically(destinationOf(change), change.after);

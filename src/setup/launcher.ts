@@ -1,14 +1,14 @@
 // Hosts' settings name one path that never changes. Behind it lie a copy of ctxkit and a search for Node,
 // so that neither an upgrade nor a cleared npx cache breaks a hook.
-import { createHash } from "node:crypto";
-import { chmodSync, cpSync, existsSync, readdirSync, readFileSync, realpathSync, renameSync, rmSync } from "node:fs";
-import { basename, dirname, join, posix, relative, win32 } from "node:path";
-import { builtFile, VERSION } from "../base/build.ts";
-import { isInside, makePrivateFolder, writeAtomically } from "../base/files.ts";
+import { chmodSync, existsSync, readdirSync, readFileSync, realpathSync } from "node:fs";
+import { basename, dirname, join, posix, win32 } from "node:path";
+import { builtFile } from "../base/build.ts";
+import { removeFile } from "../base/file-tree.ts";
+import { isInside, writeAtomically } from "../base/files.ts";
 import { findProgram } from "../base/programs.ts";
 import { PLUGIN_ENTRY, quoteForSh, shellLine } from "../hosts/settings/commands.ts";
 import type { Command, Site } from "../hosts/settings/host-settings.ts";
-import { linkFolder } from "./link.ts";
+import { copyApp, removeIfUnused } from "./app-copy.ts";
 
 type Place = Pick<Site, "home" | "platform">;
 
@@ -33,43 +33,6 @@ export function commandToType(site: Site): string {
   return found && basename(dirname(found)) !== ".bin" ? "ctxkit" : shellLine(launcherOf(site), site.platform);
 }
 
-function digestOf(folder: string): string {
-  const hash = createHash("sha256");
-  const entries = readdirSync(folder, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile());
-  for (const file of entries.map((entry) => join(entry.parentPath, entry.name)).sort()) {
-    hash.update(`${relative(folder, file)}\0`).update(readFileSync(file));
-  }
-  return hash.digest("hex").slice(0, 10);
-}
-
-/** Makes `app/current` a copy of `source`. The copy before it stays, as a running server may yet load from it. */
-function copyApp(source: string, home: string): void {
-  const apps = join(home, "app");
-  const current = appFolderOf(home);
-  const previous = existsSync(current) ? basename(realpathSync(current)) : undefined;
-  const name = `${VERSION}-${digestOf(source)}`;
-  const copy = join(apps, name);
-  makePrivateFolder(apps);
-  if (!existsSync(copy) || digestOf(copy) !== digestOf(source)) {
-    const draft = `${copy}.${process.pid}.tmp`;
-    cpSync(source, draft, { recursive: true });
-    rmSync(copy, { recursive: true, force: true });
-    renameSync(draft, copy);
-  }
-  if (name === previous) return;
-  linkFolder(current, copy);
-  const stale = readdirSync(apps).filter((entry) => ![name, previous, basename(current)].includes(entry));
-  for (const entry of stale) removeIfUnused(join(apps, entry));
-}
-
-function removeIfUnused(folder: string): void {
-  try {
-    rmSync(folder, { recursive: true, force: true });
-  } catch {
-    // Windows keeps a loaded addon locked. The next setup removes what is left.
-  }
-}
-
 /** An install that is upgraded in place is followed, unless it may vanish halfway or a project's code can edit it. */
 function isWorthFollowing(source: string, { home, projectRoot }: Site): boolean {
   const isInProject = existsSync(join(projectRoot, "package.json")) && isInside(projectRoot, source);
@@ -84,7 +47,7 @@ function scriptFrom(template: string, placeholder: string, value: string): strin
 export function installLauncher(site: Site): void {
   const source = realpathSync(builtFile());
   const bin = join(site.home, "bin");
-  copyApp(source, site.home);
+  copyApp(source, appFolderOf(site.home));
   const isOwnCopy = isInside(realpathSync(site.home), source) && existsSync(join(bin, "ctxkit.cjs"));
   if (!isOwnCopy) {
     const followed = isWorthFollowing(source, site) ? join(source, PLUGIN_ENTRY) : "";
@@ -99,7 +62,7 @@ export function installLauncher(site: Site): void {
 }
 
 export function removeLauncher(home: string): void {
-  for (const name of ["ctxkit", "ctxkit.cjs", "ctxkit.cmd"]) rmSync(join(home, "bin", name), { force: true });
+  for (const name of ["ctxkit", "ctxkit.cjs", "ctxkit.cmd"]) removeFile(join(home, "bin", name));
   if (existsSync(join(home, "bin")) && readdirSync(join(home, "bin")).length === 0) removeIfUnused(join(home, "bin"));
   if (existsSync(appFolderOf(home))) removeIfUnused(join(home, "app"));
 }

@@ -1,5 +1,6 @@
-import { mkdirSync, renameSync, rmSync, symlinkSync } from "node:fs";
+import { mkdirSync, symlinkSync } from "node:fs";
 import { dirname } from "node:path";
+import { move, removeFile } from "../base/file-tree.ts";
 
 /** Points `path` at a folder. On Windows the link is a junction, which needs no privilege. */
 export function linkFolder(path: string, target: string, platform: NodeJS.Platform = process.platform): void {
@@ -7,6 +8,6 @@ export function linkFolder(path: string, target: string, platform: NodeJS.Platfo
   mkdirSync(dirname(path), { recursive: true });
   symlinkSync(target, draft, platform === "win32" ? "junction" : "dir");
   // Windows cannot rename over a junction.
-  if (platform === "win32") rmSync(path, { force: true });
-  renameSync(draft, path);
+  if (platform === "win32") removeFile(path);
+  move(draft, path);
 }

@@ -1,6 +1,7 @@
-import { rmSync, writeFileSync } from "node:fs";
+import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { codeOf } from "../base/errors.ts";
+import { removeFile } from "../base/file-tree.ts";
 import { makePrivateFolder, readIfPresent, removeStaleFiles } from "../base/files.ts";
 import { quickHash } from "../base/hash.ts";
 
@@ -25,7 +26,7 @@ export class Marks {
   }
 
   delete(key: readonly string[]): void {
-    rmSync(this.#file(key), { force: true });
+    removeFile(this.#file(key));
   }
 
   /** True for exactly one caller, even among hooks that run at once. */

@@ -1,7 +1,8 @@
 // The gate sends the agent to our tools, so it must know whether any process is serving them.
-import { existsSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { codeOf } from "../base/errors.ts";
+import { removeFile } from "../base/file-tree.ts";
 import { makePrivateFolder } from "../base/files.ts";
 
 const folderOf = (home: string): string => join(home, "serving");
@@ -24,7 +25,7 @@ function announcedPids(home: string): number[] {
 
 /** Says that this process serves the tools, until the returned function is called or the process dies. */
 export function announceTools(home: string): () => void {
-  const withdraw = (pid: number): void => rmSync(join(folderOf(home), String(pid)), { force: true });
+  const withdraw = (pid: number): void => removeFile(join(folderOf(home), String(pid)));
   try {
     makePrivateFolder(folderOf(home));
     for (const pid of announcedPids(home)) if (!isRunning(pid)) withdraw(pid);

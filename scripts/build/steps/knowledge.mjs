@@ -1,5 +1,5 @@
 // The worker thread that turns HTML and PDF into text. src/knowledge/formats/converter.ts starts it.
-import { cpSync } from "node:fs";
+import { cp } from "node:fs/promises";
 import { join } from "node:path";
 import { bundleForNode } from "../bundle.mjs";
 import { dist, root } from "../layout.mjs";
@@ -8,6 +8,6 @@ const characterMaps = join(root, "node_modules/pdfjs-dist/cmaps");
 
 export async function build() {
   const modules = await bundleForNode({ "convert/worker": "src/knowledge/formats/worker.ts" }, "convert");
-  cpSync(characterMaps, join(dist, "convert/cmaps"), { recursive: true });
+  await cp(characterMaps, join(dist, "convert/cmaps"), { recursive: true });
   return [...modules, characterMaps];
 }

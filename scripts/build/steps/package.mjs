@@ -1,5 +1,6 @@
 // Makes dist/ a package of its own, and a plugin and a marketplace for every host.
-import { cpSync, existsSync, mkdirSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, writeFileSync } from "node:fs";
+import { cp } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { dist, manifest, root } from "../layout.mjs";
 import { loadModule } from "../load-module.mjs";
@@ -21,7 +22,7 @@ export async function build() {
     mkdirSync(dirname(join(dist, path)), { recursive: true });
     writeFileSync(join(dist, path), `${JSON.stringify(content, null, 2)}\n`);
   }
-  if (existsSync(join(root, "README.md"))) cpSync(join(root, "README.md"), join(dist, "README.md"));
-  cpSync(join(root, "skills"), join(dist, "skills"), { recursive: true });
-  cpSync(join(root, "src/setup/launcher"), join(dist, "launcher"), { recursive: true });
+  if (existsSync(join(root, "README.md"))) await cp(join(root, "README.md"), join(dist, "README.md"));
+  await cp(join(root, "skills"), join(dist, "skills"), { recursive: true });
+  await cp(join(root, "src/setup/launcher"), join(dist, "launcher"), { recursive: true });
 }

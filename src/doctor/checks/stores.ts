@@ -1,5 +1,6 @@
-import { existsSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { existsSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { removeFile } from "../../base/file-tree.ts";
 import { tr } from "../../base/language.ts";
 import { connect } from "../../store/driver.ts";
 import { explainStoreError } from "../../store/failures.ts";
@@ -41,7 +42,7 @@ function checkFolder(folder: string): Finding {
     try {
       writeFileSync(probe, Buffer.alloc(PROBE_BYTES));
     } finally {
-      if (existsSync(probe)) rmSync(probe);
+      if (existsSync(probe)) removeFile(probe);
     }
     return ok("storage", tr(`${folder} can be written`, `${folder} 可写`));
   } catch (error) {

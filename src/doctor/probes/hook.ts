@@ -1,7 +1,8 @@
-import { mkdtempSync, rmSync } from "node:fs";
+import { mkdtempSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { Environment } from "../../base/environment.ts";
+import { removeTree } from "../../base/file-tree.ts";
 import { tr } from "../../base/language.ts";
 import type { Registration } from "../../hosts/settings/host-settings.ts";
 import { lastHookRun } from "../../moments/last-run.ts";
@@ -41,6 +42,6 @@ export async function probeHook(
       (isSilent ? tr("it ran, but not as ctxkit's hook", "命令已运行，但并非 ctxkit 的钩子") : undefined)
     );
   } finally {
-    rmSync(scratch, { recursive: true, force: true, maxRetries: 3 });
+    removeTree(scratch);
   }
 }

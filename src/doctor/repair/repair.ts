@@ -7,8 +7,6 @@ import {
   mkdtempSync,
   openSync,
   readSync,
-  renameSync,
-  rmSync,
   statSync,
   truncateSync,
 } from "node:fs";
@@ -16,7 +14,9 @@ import { dirname, join } from "node:path";
 import { setImmediate } from "node:timers/promises";
 import { setFlagsFromString } from "node:v8";
 import { runInNewContext } from "node:vm";
-import { codeOf } from "../../base/errors.ts";
+import { CtxkitError, codeOf } from "../../base/errors.ts";
+import { move, removeFile, removeTree } from "../../base/file-tree.ts";
+import { isHeldOpen } from "../../base/held-files.ts";
 import { tr } from "../../base/language.ts";
 import { connect } from "../../store/driver.ts";
 import { explainStoreError } from "../../store/failures.ts";
@@ -85,10 +85,28 @@ async function releaseClosedDatabases(): Promise<void> {
 
 /** A link takes no space, and still receives what a running session writes to the old file. */
 function keep(file: string, keptAs: string): void {
+  // Windows replaces no store that a session has open, and could not remove a link to one again.
+  const place = process.platform === "win32" ? copyFileSync : linkSync;
   try {
-    linkSync(file, keptAs);
+    place(file, keptAs);
   } catch {
     copyFileSync(file, keptAs); // Some file systems have no links.
+  }
+}
+
+function replaceKeeping(file: string, replacement: string, keptAs: string): void {
+  for (const suffix of ["", "-wal"]) if (existsSync(file + suffix)) keep(file + suffix, keptAs + suffix);
+  try {
+    move(replacement, file);
+  } catch (error) {
+    if (!isHeldOpen(error)) throw error;
+    for (const suffix of ["", "-wal"]) removeFile(keptAs + suffix);
+    throw new CtxkitError(
+      "STORE_BUSY",
+      tr(`${file} cannot be replaced while it is open.`, `${file} 正被占用，无法替换。`),
+      tr("Close the sessions that use ctxkit, then repair it again.", "请关闭正在使用 ctxkit 的会话后再次修复。"),
+      { cause: error },
+    );
   }
 }
 
@@ -100,11 +118,10 @@ async function repairStore(file: string, name: StoreName): Promise<Finding> {
     for (const suffix of ["", "-wal"]) if (existsSync(file + suffix)) copyFileSync(file + suffix, damagedCopy + suffix);
     const { rows, incomplete } = salvage(damagedCopy, freshFile, name);
     await releaseClosedDatabases();
-    for (const suffix of ["", "-wal"]) if (existsSync(file + suffix)) keep(file + suffix, keptAs + suffix);
     // A kill at any point must leave a store with all the rows. The copy has taken in its log, so the log can go.
-    renameSync(damagedCopy, file);
-    for (const suffix of SIDE_FILES) rmSync(file + suffix, { force: true });
-    renameSync(freshFile, file);
+    replaceKeeping(file, damagedCopy, keptAs);
+    for (const suffix of SIDE_FILES) removeFile(file + suffix);
+    move(freshFile, file);
     const lost = incomplete.join(", ");
     return warning(
       "repair",
@@ -115,7 +132,7 @@ async function repairStore(file: string, name: StoreName): Promise<Finding> {
       tr("Restart running sessions, which still have the old file open.", "请重启运行中的会话，它们仍在使用旧文件。"),
     );
   } finally {
-    rmSync(scratch, { recursive: true, force: true });
+    removeTree(scratch);
   }
 }
 
