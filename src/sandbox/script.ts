@@ -28,13 +28,9 @@ const POSIX_PRELUDE = [
   'case $CTXKIT_FILE_ENCODING in "") ;; utf-8) FILE_CONTENT=$(cat "$file_path") ;; *) FILE_CONTENT=$(iconv -c -f "$CTXKIT_FILE_ENCODING" -t utf-8 "$file_path") ;; esac',
   'if [ -n "$FILE_CONTENT" ]; then case $FILE_CONTENT in "\ufeff"*) FILE_CONTENT=${FILE_CONTENT#"\ufeff"} ;; esac; fi',
 ].join("; ");
-const POWERSHELL_PRELUDE = [
-  "$OutputEncoding = [Console]::OutputEncoding = New-Object Text.UTF8Encoding $false",
-  "$ProgressPreference = 'SilentlyContinue'",
-  "$file_path = $FILE_CONTENT_PATH = $env:FILE_CONTENT_PATH",
-  "if ($env:CTXKIT_FILE_ENCODING) { $FILE_CONTENT = [IO.File]::ReadAllText($file_path, [Text.Encoding]::GetEncoding($env:CTXKIT_FILE_ENCODING)) }",
-].join("; ");
-const POWERSHELL_ENDING = "if (-not $?) { if ($LASTEXITCODE) { exit $LASTEXITCODE } else { exit 1 } }";
+const POWERSHELL_FLAGS = ["-NoProfile", "-NonInteractive", "-ExecutionPolicy", "Bypass", "-File"];
+/** As in a POSIX shell, the last command decides the exit code. */
+const POWERSHELL_ENDING = "if ($?) { exit 0 } elseif ($LASTEXITCODE) { exit $LASTEXITCODE } else { exit 1 }";
 
 function write(folder: string, name: string, text: string): string {
   writeFileSync(join(folder, name), text);
@@ -86,8 +82,8 @@ function forPython({ text }: Code, { program }: Runtime, folder: string): Invoca
 function forShell({ text, input }: Code, { name, program }: Runtime, folder: string): Invocation {
   if (name === "PowerShell") {
     // Without a BOM, Windows PowerShell reads a script in the system's code page.
-    const file = write(folder, "script.ps1", `\ufeff${POWERSHELL_PRELUDE}; ${text}\n${POWERSHELL_ENDING}\n`);
-    return { argv: [program, "-NoProfile", "-NonInteractive", "-ExecutionPolicy", "Bypass", "-File", file], env: {} };
+    const file = write(folder, "script.ps1", `\ufeff${text}\n${POWERSHELL_ENDING}\n`);
+    return { argv: [program, ...POWERSHELL_FLAGS, builtFile("sandbox", "run_script.ps1"), file], env: {} };
   }
   const source = `${input ? `${POSIX_PRELUDE}; ` : ""}${text.replaceAll("\r\n", "\n")}`;
   return { argv: [program, "-c", 'eval "$(cat)"', "shell"], env: {}, stdinFile: write(folder, "script.sh", source) };

@@ -12,6 +12,7 @@ export async function build() {
     `${SOURCES}/${name}.ts`,
   ]);
   const modules = await bundleForNode(Object.fromEntries(entries), "sandbox");
-  copyFileSync(join(root, SOURCES, "run_script.py"), join(dist, "sandbox/run_script.py"));
+  for (const name of ["run_script.py", "run_script.ps1"])
+    copyFileSync(join(root, SOURCES, name), join(dist, "sandbox", name));
   return modules;
 }
