@@ -1,8 +1,12 @@
 import { type ChildProcess, execFile } from "node:child_process";
 import { win32 } from "node:path";
+import { windowsFolder } from "./environment.ts";
 
 /** Spawn options that let `endProcessTree` reach a child's descendants. On Windows, `detached` would open a console. */
 export const OWN_PROCESS_GROUP = { detached: process.platform !== "win32", windowsHide: true } as const;
+
+/** taskkill takes a while, and a caller may ask again for every chunk of output that arrives meanwhile. */
+const beingEnded = new WeakSet<ChildProcess>();
 
 /**
  * Ends a child that was spawned with `OWN_PROCESS_GROUP`, and all that it started. On POSIX that works after the child
@@ -15,8 +19,9 @@ export function endProcessTree(
 ): void {
   if (child.pid === undefined) return;
   if (platform === "win32") {
-    if (child.exitCode !== null || child.signalCode !== null) return;
-    const taskkill = win32.join(process.env.SystemRoot ?? "C:\\Windows", "System32", "taskkill.exe");
+    if (child.exitCode !== null || child.signalCode !== null || beingEnded.has(child)) return;
+    beingEnded.add(child);
+    const taskkill = win32.join(windowsFolder(process.env), "System32", "taskkill.exe");
     execFile(taskkill, ["/pid", String(child.pid), "/t", "/f"], { windowsHide: true }, () => child.kill(signal));
     return;
   }

@@ -13,6 +13,8 @@ import type { Upstream, UpstreamListener } from "./upstream.ts";
 const GRACE_MS = 700;
 /** A child of the server may keep its output open, so the end of output is not waited for longer than this. */
 const LAST_OUTPUT_MS = 300;
+/** taskkill dies with the proxy, and may be slow to start. */
+const TASKKILL_MS = 5000;
 
 const isWindows = process.platform === "win32";
 
@@ -32,7 +34,8 @@ function tieToProxy(server: ChildProcess): () => Promise<unknown> {
   if (isWindows || pid === undefined) {
     return async () => {
       endProcessTree(server);
-      if (pid !== undefined && server.exitCode === null) await Promise.race([once(server, "exit"), pause(GRACE_MS)]);
+      if (pid !== undefined && server.exitCode === null)
+        await Promise.race([once(server, "exit"), pause(TASKKILL_MS, null, { ref: false })]);
     };
   }
   const script = `read _; kill -s TERM -- -${pid} && sleep ${GRACE_MS / 1000} && kill -s KILL -- -${pid}`;

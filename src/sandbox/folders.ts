@@ -10,6 +10,8 @@ export interface SandboxFolders {
   caches: string;
   /** One folder per live run, of any process. */
   runs: string;
+  /** Output that outlives its run. On Windows an open file keeps its folder from being removed. */
+  spools: string;
   /** One note per placeholder that stands in the project. */
   placeholders: string;
 }
@@ -21,6 +23,7 @@ export function sandboxFolders({ home, project }: Workspace): SandboxFolders {
     scratch: join(root, "tmp"),
     caches: join(root, "cache"),
     runs: join(root, "runs"),
+    spools: join(root, "spools"),
     placeholders: join(root, "placeholders"),
   };
 }

@@ -53,13 +53,8 @@ interface Setting extends Omit<Run, "ended"> {
 
 const EVIDENCE_BYTES = 16 * 1024;
 
-/** Completing PATH starts two processes on Windows. */
-const completedEnvironments = new WeakMap<Environment, Environment>();
-
 function environmentFor({ env, config }: Workspace): Environment {
-  const completed = completedEnvironments.get(env) ?? withCompletePath(env);
-  completedEnvironments.set(env, completed);
-  return withoutSecrets(completed, config.sandbox.allowEnv);
+  return withoutSecrets(withCompletePath(env), config.sandbox.allowEnv);
 }
 
 function refuseIfUnsafe(confinement: Confinement, { workspace, host }: RunRequest): void {
@@ -138,8 +133,9 @@ export async function startRun(request: RunRequest): Promise<Run> {
   const confinement = await findConfinement(workspace);
   refuseIfUnsafe(confinement, request);
   const network = await networkFor(workspace, confinement);
-  const lease = new Lease(sandboxFolders(workspace));
-  const [stdout, stderr] = [new Spool(lease.folder), new Spool(lease.folder)];
+  const folders = sandboxFolders(workspace);
+  const lease = new Lease(folders);
+  const [stdout, stderr] = [new Spool(folders.spools), new Spool(folders.spools)];
   const setting = { confinement, network, lease, stdout, stderr };
 
   try {

@@ -1,8 +1,8 @@
 // Finds the programs that run each language.
 import { existsSync } from "node:fs";
 import { win32 } from "node:path";
-import type { Environment } from "../base/environment.ts";
-import { findProgram } from "../base/programs.ts";
+import { type Environment, windowsFolder, windowsVariable } from "../base/environment.ts";
+import { findProgram, withCompletePath } from "../base/programs.ts";
 
 export const LANGUAGES = ["javascript", "typescript", "python", "shell"] as const;
 export type Language = (typeof LANGUAGES)[number];
@@ -19,8 +19,10 @@ export interface System {
   exists(path: string): boolean;
 }
 
+/** A bare PATH must give the same answer as a complete one: the shell that is described is the one that runs. */
 function thisSystem(env: Environment): System {
-  return { platform: process.platform, find: (name) => findProgram(name, env), exists: existsSync };
+  const find = (name: string): string | undefined => findProgram(name, env) ?? findProgram(name, withCompletePath(env));
+  return { platform: process.platform, find, exists: existsSync };
 }
 
 /** The `bash` on a Windows PATH is usually WSL's, which sees another file system. So Git's is found through Git. */
@@ -28,7 +30,7 @@ function gitBash(env: Environment, { find, exists }: System): string | undefined
   const git = find("git");
   const installs = [
     ...(git ? [win32.join(git, "..", ".."), win32.join(git, "..", "..", "..")] : []),
-    win32.join(env.ProgramFiles ?? "C:\\Program Files", "Git"),
+    win32.join(windowsVariable(env, "ProgramFiles") ?? "C:\\Program Files", "Git"),
     ...(env.LOCALAPPDATA ? [win32.join(env.LOCALAPPDATA, "Programs", "Git")] : []),
   ];
   return installs.map((folder) => win32.join(folder, "bin", "bash.exe")).find(exists);
@@ -39,13 +41,7 @@ export function findShell(env: Environment, system: System = thisSystem(env)): R
   const bash = platform === "win32" ? gitBash(env, system) : find("bash");
   if (platform !== "win32") return bash ? { name: "Bash", program: bash } : { name: "sh", program: "/bin/sh" };
   if (bash) return { name: "Git Bash", program: bash };
-  const builtIn = win32.join(
-    env.SystemRoot ?? "C:\\Windows",
-    "System32",
-    "WindowsPowerShell",
-    "v1.0",
-    "powershell.exe",
-  );
+  const builtIn = win32.join(windowsFolder(env), "System32", "WindowsPowerShell", "v1.0", "powershell.exe");
   return { name: "PowerShell", program: find("pwsh") ?? builtIn };
 }
 

@@ -1,4 +1,4 @@
-import { type ChildProcess, execFile, spawn } from "node:child_process";
+import { type ChildProcess, execFile } from "node:child_process";
 import { once } from "node:events";
 import { closeSync, constants, existsSync, openSync, readdirSync } from "node:fs";
 import { Socket } from "node:net";
@@ -7,6 +7,7 @@ import type { Readable } from "node:stream";
 import { promisify } from "node:util";
 import { readIfPresent } from "../base/files.ts";
 import { OWN_PROCESS_GROUP } from "../base/process-tree.ts";
+import { startProgram } from "../base/programs.ts";
 import type { Launch } from "./launch.ts";
 
 export interface Spawned {
@@ -64,7 +65,7 @@ export async function spawnLaunch(request: SpawnRequest): Promise<Spawned> {
       while (stdio.length <= descriptor) stdio.push("ignore");
       stdio[descriptor] = openForChild("/dev/null", constants.O_RDONLY);
     }
-    const child = spawn(program, args, { ...OWN_PROCESS_GROUP, cwd, env, stdio });
+    const child = startProgram(program, args, { ...OWN_PROCESS_GROUP, cwd, env, stdio });
     await once(child, "spawn");
     request.onSpawn?.(child);
     const [stdout, stderr] = readers ?? [child.stdout, child.stderr];

@@ -1,6 +1,7 @@
 import { existsSync, realpathSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { basename, dirname, join, resolve } from "node:path";
+import { nativePath } from "../base/environment.ts";
 import { readIfPresent } from "../base/files.ts";
 
 export interface Project {
@@ -15,16 +16,6 @@ export interface Project {
 /** What marks the top of a project that is not in Git. */
 const MARKERS = [".ctxkit", ".hg", ".svn", "package.json", "pyproject.toml", "Cargo.toml", "go.mod", "pom.xml"];
 
-/** Turns the paths that Git Bash, Cygwin, WSL and long-path callers give on Windows into the usual form. */
-function nativePath(path: string, platform: NodeJS.Platform): string {
-  if (platform !== "win32") return path;
-  return path
-    .replace(/^\/(?:mnt\/|cygdrive\/)?([a-z]):?(?:\/|$)/i, "$1:/")
-    .replaceAll("/", "\\")
-    .replace(/^\\\\\?\\UNC\\/i, "\\\\")
-    .replace(/^\\\\\?\\/, "");
-}
-
 /** One spelling for all the ways of writing a folder's path. */
 export function folderId(path: string, platform: NodeJS.Platform = process.platform): string {
   if (platform !== "win32") return path;
@@ -34,7 +25,7 @@ export function folderId(path: string, platform: NodeJS.Platform = process.platf
 }
 
 export function realFolder(path: string): string {
-  const native = nativePath(path, process.platform);
+  const native = nativePath(path);
   try {
     return realpathSync.native(native);
   } catch {

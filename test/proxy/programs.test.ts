@@ -18,6 +18,29 @@ test("on Windows, PATH is completed from the registry, after what it had", () =>
   ]);
 });
 
+test("the registry's other variables expand its Path, and go no further", () => {
+  const values = {
+    Path: "%NVM_SYMLINK%;%LOOP%",
+    NVM_SYMLINK: "%USERPROFILE%\\node",
+    LOOP: "%LOOP%",
+    API_KEY: "secret",
+  };
+  const lines = Object.entries(values).map(([name, value]) => `    ${name}    REG_EXPAND_SZ    ${value}\r\n`);
+  const env = withCompletePath({ USERPROFILE: "D:\\张" }, "win32", (key) =>
+    key.startsWith("HKCU") ? lines.join("") : "",
+  );
+  expect(env.PATH.split(";").slice(1)).toEqual(["D:\\张\\node", "%LOOP%"]);
+  expect(Object.keys(env)).toEqual(["USERPROFILE", "PATH", "PATHEXT"]);
+});
+
+test.each([
+  [undefined, ".COM;.EXE;.BAT;.CMD"],
+  [".CPL", ".COM;.EXE;.BAT;.CMD"],
+  [".exe;.py", ".exe;.py"],
+])("on Windows, a PATHEXT of %s is passed on as %s", (given, passed) => {
+  expect(withCompletePath({ PathExt: given }, "win32", () => "").PathExt).toBe(passed);
+});
+
 test("on Windows a bare name finds the .cmd shim, not the shell script beside it", () => {
   const user = newUser();
   const files = ["bin/npx", "bin/npx.cmd"].map((path) => user.write(path, ""));

@@ -1,7 +1,7 @@
 // Starts a configured command as a host would, but with as little as a desktop app gives its children.
 import type { ChildProcess } from "node:child_process";
 import { win32 } from "node:path";
-import type { Environment } from "../../base/environment.ts";
+import { type Environment, windowsFolder } from "../../base/environment.ts";
 import { messageOf } from "../../base/errors.ts";
 import { tr } from "../../base/language.ts";
 import { endProcessTree, OWN_PROCESS_GROUP } from "../../base/process-tree.ts";
@@ -29,7 +29,7 @@ export interface Probe {
 function start({ run, env, cwd }: Probe): ChildProcess {
   const options = { ...OWN_PROCESS_GROUP, env, cwd };
   if (typeof run !== "string") return startProgram(run.command, run.args, options);
-  const cmd = win32.join(process.env.SystemRoot ?? "C:\\Windows", "System32", "cmd.exe");
+  const cmd = win32.join(windowsFolder(process.env), "System32", "cmd.exe");
   return startProgram(run, [], { ...options, shell: process.platform === "win32" ? cmd : "/bin/sh" });
 }
 
