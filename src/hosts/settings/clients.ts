@@ -3,6 +3,7 @@ import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { userHome } from "../../base/environment.ts";
 import { asArray, asObject, isObject, type JsonObject } from "../../base/json.ts";
+import { tr } from "../../base/language.ts";
 import type { Host } from "../host.ts";
 import { OUR_NAME, withArgs } from "./commands.ts";
 import type { SettingsFile } from "./files/settings-file.ts";
@@ -21,6 +22,8 @@ interface Client {
   /** The path of its table of servers. */
   table(file: SettingsFile): string[];
   entry(server: Command): JsonObject;
+  /** What the user must do besides restarting it. */
+  leftToDo?(): string;
 }
 
 const inHome = ({ env, platform }: Site, ...path: string[]): string => join(userHome(env, platform), ...path);
@@ -48,7 +51,7 @@ function asServerEntry(entry: unknown): unknown {
   return command === undefined ? entry : { command, args };
 }
 
-function targetOf({ id, name, program, file, table, entry }: Client): Target {
+function targetOf({ id, name, program, file, table, entry, leftToDo }: Client): Target {
   const open = (site: Site): [SettingsFile, string[]] => {
     const opened = site.draft.open(file(site));
     return [opened, [...table(opened), OUR_NAME]];
@@ -59,7 +62,7 @@ function targetOf({ id, name, program, file, table, entry }: Client): Target {
     install(site, { launcher }) {
       const [opened, path] = open(site);
       opened.merge(path, entry(withArgs(launcher, "mcp")));
-      return [restartNeeded()];
+      return leftToDo ? [restartNeeded(), leftToDo()] : [restartNeeded()];
     },
     uninstall(site) {
       const [opened, path] = open(site);
@@ -89,6 +92,11 @@ export const CLIENTS: readonly Target[] = [
     name: "Gemini CLI",
     program: "gemini",
     file: (site) => inHome(site, ".gemini", "settings.json"),
+    leftToDo: () =>
+      tr(
+        "Trust the project's folder: in any other, Gemini CLI starts no MCP server.",
+        "请信任项目目录：在未受信任的目录中，Gemini CLI 不会启动任何 MCP 服务器。",
+      ),
   }),
   targetOf({
     id: "opencode",
