@@ -2,6 +2,11 @@ import { defineConfig } from "vitest/config";
 import { buildConstants, dist } from "./scripts/build/layout.mjs";
 
 const common = { setupFiles: ["test/support/isolate.mjs"], testTimeout: 120_000, hookTimeout: 120_000 };
+/** Each of these runs only for those who name its program, as docs/support.md describes. */
+const windowsFiles = [
+  process.env.CTXKIT_TEST_WINDOWS_NODE && "test/windows/wine.test.ts",
+  process.env.CTXKIT_TEST_PWSH && "test/windows/powershell.test.ts",
+].filter(Boolean);
 
 export default defineConfig({
   define: buildConstants(JSON.stringify(dist)),
@@ -10,8 +15,12 @@ export default defineConfig({
     server: { deps: { inline: ["jsonc-parser/lib/esm"] } },
     maxWorkers: "100%",
     projects: [
-      { extends: true, test: { ...common, name: "product", include: ["test/**/*.test.ts"], exclude: ["test/hosts"] } },
+      {
+        extends: true,
+        test: { ...common, name: "product", include: ["test/**/*.test.ts"], exclude: ["test/hosts", "test/windows"] },
+      },
       { extends: true, test: { ...common, name: "hosts", include: ["test/hosts/**/*.test.ts"] } },
+      { extends: true, test: { ...common, name: "windows", include: windowsFiles } },
     ],
   },
 });

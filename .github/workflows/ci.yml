@@ -38,6 +38,9 @@ jobs:
   other-systems:
     name: ${{ matrix.os }}, Node ${{ matrix.node }}
     runs-on: ${{ matrix.os }}
+    defaults:
+      run:
+        shell: bash # PowerShell takes the `--` out of a script's arguments, and there npm is a script.
     timeout-minutes: 30
     strategy:
       fail-fast: false
@@ -50,5 +53,13 @@ jobs:
         with:
           node-version: ${{ matrix.node }}
           cache: npm
+      - name: Set up, check and uninstall in a home with a space and Chinese characters
+        run: |
+          node scripts/ready.mjs
+          export HOME="$RUNNER_TEMP/张 三" USERPROFILE="$RUNNER_TEMP/张 三"
+          mkdir "$HOME"
+          node dist/bin/ctxkit.cjs setup claude-code codex zcode dsh --yes
+          node dist/bin/ctxkit.cjs doctor
+          node dist/bin/ctxkit.cjs uninstall --yes
       # The real hosts are pinned for Linux alone.
       - run: npm test -- --project product
