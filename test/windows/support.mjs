@@ -12,7 +12,7 @@ const RELAY = fileURLToPath(new URL("relay.cjs", import.meta.url));
 
 export const HOME = `C:\\users\\${NAME}`;
 export const PROJECT = `${HOME}\\项目 一`;
-export const BINARY = `${HOME}\\AppData\\Roaming\\npm\\node_modules\\ctxkit\\bin\\ctxkit.cjs`;
+const BINARY = `${HOME}\\AppData\\Roaming\\npm\\node_modules\\ctxkit\\bin\\ctxkit.cjs`;
 
 /** Starts Wine in a scratch prefix, with the code pages of mainland China, and returns its environment. */
 function bootWine({ home, env: basics }) {
