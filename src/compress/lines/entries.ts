@@ -27,13 +27,15 @@ const MAX_OUTLYING_LINES = 3;
 function outlyingLines(sheet: Sheet, members: readonly number[]): number[] {
   const count = Math.min(measurementsOf(sheet.line(members[0] ?? 0)).length, MAX_MEASUREMENTS);
   if (count === 0) return [];
-  const columns = Array.from({ length: count }, () => new Float64Array(members.length));
-  members.forEach((at, row) => {
-    const numbers = measurementsOf(sheet.line(at));
+  const rows = members.length;
+  const table = new Float64Array(count * rows).fill(Number.NaN);
+  for (let row = 0; row < rows; row++) {
+    const numbers = measurementsOf(sheet.line(members[row] ?? 0));
     // Counted from the end, because the start of a line varies most in form.
-    for (const column of columns) column[row] = numbers.pop() ?? Number.NaN;
-  });
-  const found = columns.map(outliersOf);
+    const filled = Math.min(count, numbers.length);
+    for (let back = 0; back < filled; back++) table[back * rows + row] = numbers[numbers.length - 1 - back] ?? 0;
+  }
+  const found = Array.from({ length: count }, (_, back) => outliersOf(table.subarray(back * rows, (back + 1) * rows)));
   const farthestFirst = new Set([...found.flatMap((each) => each.slice(0, 1)), ...found.flat()]);
   return [...farthestFirst].slice(0, MAX_OUTLYING_LINES).map((index) => members[index] ?? 0);
 }

@@ -1,6 +1,8 @@
 import { anyOf, matcherOf } from "./patterns.ts";
 import { indentOf, type Sheet } from "./sheet.ts";
 
+/** Most lines of a long log start with a date, and no frame does. */
+const UNDATED = /^(?!\[?\d{4}[-/]\d\d[-/])/;
 /** What Docker Compose, Maven and TAP put before a line. */
 const PREFIX = /^(?:[\w.-]+ +\||\[[A-Z]+\]|#(?= ))?\s*/;
 const FRAME_TEXT = anyOf([
@@ -15,7 +17,7 @@ const FRAME_TEXT = anyOf([
   /\/\S+\.php:\d+$/, // PHPUnit
   /\S+\/c\+\+\/\S+: +(?:required (?:from|by|for)|note:|In (?:instantiation|substitution))/, // the C++ library
 ]);
-const FRAME = matcherOf([new RegExp(`${PREFIX.source}(?:${FRAME_TEXT.source})`)]);
+const FRAME = matcherOf([new RegExp(`${UNDATED.source}${PREFIX.source}(?:${FRAME_TEXT.source})`)]);
 
 const PYTHON_FRAME = /File "|\d: in /;
 

@@ -18,10 +18,10 @@ function changeOf(line: string): { path: string; changedLines: number } | undefi
 }
 
 function reduce({ lines, text, rule }: Source): Digest | undefined {
-  // Only its total, or a profile, tells this from any other table.
-  if (!rule.reducers && !/^ \d+ files? changed/m.test(text)) return undefined;
   if (shareOf(lines, (line) => changeOf(line) !== undefined || MODE_CHANGE.test(line)) < MIN_STAT_SHARE)
     return undefined;
+  // Only its total, or a profile, tells this from any other table.
+  if (!rule.reducers && !/^ \d+ files? changed/m.test(text)) return undefined;
   const files = lines.flatMap((line) => changeOf(line) ?? []);
   if (files.length === 0) return undefined;
   const bySize = files.toSorted((a, b) => b.changedLines - a.changedLines);
