@@ -3,11 +3,11 @@ import { anyOf } from "./cue.ts";
 
 /** The user says outright that it is to last. */
 export const MEANT_TO_LAST = anyOf(
-  `from (?:now|here|today) on|going forward|moving forward|in (?:the )?future|for (?:the )?future|from this point
+  `from (?:now|here|today) on|(?:going|moving) forward(?! with)|in (?:the )?future|for (?:the )?future|from this point
   henceforth|as a (?:general )?rule|by default|in general|^(?:please )?remember(?! when| to)|(?:keep|bear) in mind
   for the record|make a note|make it a rule|(?:whenever|any ?time|every time|each time) you`,
   `(?:^|[，,\\s：:]|项目|仓库|我们|咱们|你|代码|那)(?:以后|今后|往后|之后都|后续都?)
-  [^\\d完好了]以后(?:都|一律|统一|不|别|就|只|要)|从(?:现在|今天|今往后)|记住|记一下|记下|记着|牢记|长期`,
+  [^\\d完好了]以后(?:都|一律|统一|不|别|只)|从(?:现在|今天|今往后)|(?:^|[，,。：:\\s你请要])记住|记一下|记下|记着|牢记|长期`,
 );
 
 /** Says that an earlier rule has changed. */

@@ -3,16 +3,17 @@ import { anyOf } from "./cue.ts";
 
 /** "This function…", "You forgot…" */
 export const POINTS_AT_THE_WORK = anyOf(
-  `(?:this|these|that|those) (?:function|method|file|line|code|class|component|query|error|bug|loop|page|button
+  `(?:this|these) (?!repo|project|code ?base|team|service|app|monorepo|org|company|library|package)\\w+
+  (?:that|those) (?:function|method|file|line|code|class|component|query|error|bug|loop|page|button
     variable|part|bit|version|diff|output|snippet|block|approach|endpoint|case)s?
   ^(?:this|that|it|it's|that's|these|those|here|here's|they)
   you (?:just|forgot|missed|broke|wrote|added|changed|did)
   your(?! (?:replies|answers|responses|explanations|summaries|messages))|above|below|line \\d+|yet|again|already
-  the (?:first|second|third|last|other) (?:option|approach|way|suggestion)|the (?:former|latter)`,
+  the (?:first|second|third|last|other) (?:option|approach|way|suggestion)|the (?:former|latter)
+  ^the (?:test|query|function|method|assertion) (?:expects|returns)|any other files?`,
   `这[段行几条版页]|(?<!我们|咱们)这[里儿]|^这块
-  [这那]一?个(?:函数|方法|文件|类|组件|接口|字段|变量|页面|问题|写法|方案|报错|逻辑|地方)
-  ^[这那]个(?!项目|仓库|工程|团队|系统|服务|库)|刚才|刚刚|你刚|上面|下面|第 ?[\\d一二三四五]+ ?[行个条步]
-  你(?:写|改|加|漏|少|忘)`,
+  [这那]一?[个份](?!项目|仓库|工程|团队|系统|服务|库|坑)|它|刚才|刚刚|你刚|上面|下面|第 ?[\\d一二三四五]+ ?[行个条步]
+  你(?:写|改|加|漏|少|忘)|(?:别的|其[他它])(?:文件|地方|代码)|这一个`,
 );
 
 /** "The upload keeps failing." */
@@ -24,8 +25,8 @@ export const REPORTS_TROUBLE = anyOf(
   (?:doesn't|isn't|not|won't|stopped) (?:work\\w*|load\\w*|compil\\w*|start\\w*|render\\w*)|bug|typo|getting
   seems?|looks? like|complain\\w*|report(?:s|ed|ing) (?:that|a)|must (?:be (?:a|the|some\\w*)|have)
   return(?:s|ed|ing) (?:an? )?5\\d\\d`,
-  `报错|报了|失败|挂了|崩|卡[住顿十几]|卡死|超时了|白屏|不对|不生效|没反应|有问题|有个? ?bug|出错|打不开|起不来
-  跑不|不行|[装连]不上了?[，。]|(?<!不然|否则)连不上|太[慢长多大]了|总是|老是|又|反馈|返回(?:空|null| ?[45]\\d\\d)
+  `报错|报了|失败|挂了|崩|冲突了|卡[住顿十几]|卡死|超时了|白屏|不对|不生效|没反应|有问题|有个? ?bug|出错|打不开|起不来
+  跑不|不行|[装连]不上了?[，。]|(?<!不然|否则)连不上|太[慢长多大]了|总是|老是|又|反馈|抱怨|返回(?:空|null| ?[45]\\d\\d)
   会 ?5\\d\\d|永远(?:是|返回|为|进不|走不)`,
 );
 
@@ -38,9 +39,9 @@ export const DESCRIBES_A_SCREEN = anyOf(
 
 /** "I pushed it this morning." */
 export const TELLS_OF_AN_EVENT = anyOf(
-  `^(?:i|we) (?:just )?(?:ran|got|saw|found|added|pushed|restarted|merged|noticed)|yesterday|this morning|just now
+  `^(?:i|we) (?:just )?(?:ran|got|saw|found|added|pushed|restarted|merged|noticed)|yesterday|last night|broke|this morning|just now
   since the (?:last|latest|\\w+ (?:update|upgrade)|update|upgrade|merge|deploy)`,
-  `昨天|早上|发现|找到了|[过完好合少多]了(?:[，。]|$)`,
+  `昨[天晚]|早上|发现|找到了|[过完好合少多]了(?:[，。]|$)|(?:^|，)刚[^，。]{1,3}了`,
 );
 
 /** "Thanks, I'm off to lunch." */

@@ -40,14 +40,16 @@ export const NOT_ASSERTED = anyOf(
   would be (?:nice|good|cool|great)|i (?:guess|think|suspect|heard|read)|apparently|propos(?:ed|es|al|ing)
   suggest(?:ed|s|ing)
   (?:last|previous|old|former|another|other) (?:company|job|team|employer|place|gig|project|shop)
-  (?<!(?:legal|security|policy|contract|rule) )(?:says|thinks|claims|recommends)|(?:docs|they|people) (?:say|think)
+  (?<!(?:legal|security|policy|contract|rule) )(?:says|thinks|claims|recommends|insists|argues|believes)|not convinced
+  (?:docs|they|people) (?:say|think)
   (?:colleague|coworker|customer) wants|according to|^(?:years ago|back in|back when)|^act as|^you are an?
   a friend|my friend|blog|article|tutorial|someone (?:on|at|said|says)|some people|used to|asked (?:whether|if)
   interview|just kidding|lol|lmao|haha|ugh+|argh+|wtf|ffs|smh|sigh`,
   `假如|假设|要是|如果(?:当初|以后|将来|我们|换|改)|万一|也许|或许|(?<!尽)可能|大概|说不定|没准|好像|似乎|估计|我猜
   听说|据说|考虑|纠结|打算|在想|建议|提议|还没(?:定|想好|决定|拍板)|再说|有空|回头|改天
   上家|那家|前公司|前东家|以前的?(?:公司|团队|项目)|上一?个(?:公司|项目|团队)|别的(?:公司|团队|组|项目)|别人家|隔壁
-  朋友|(?:同事|产品|测试|老板)(?:说|觉得|想)|(?:官方|文档里?|书上)(?:说|推荐)|提示(?!词|语|文|信息|音)|以后再|网上|文章|博客|教程|有人说|我记得|面试|开玩笑
+  朋友|(?:同事|产品|测试|老板)(?:说|觉得|想)|(?:官方|文档[里上]?|书上)(?:说|推荐|写[着的])
+  提示(?!词|语|文|信息|音)|以后再|网上|文章|博客|教程|有人说|我记得|面试|开玩笑
   哈哈|服了|无语|离谱|烦死|^前几年|^当年|^你(?:现在)?是一[个名位]|扮演`,
 );
 
@@ -57,21 +59,23 @@ export const TEMPORARY = anyOf(
   this (?:time|once|one|morning|afternoon|week|run|session|pr|commit|patch|task|ticket|change|branch|demo|test
     script|answer|reply)
   just once|one-off|temporar(?:y|ily)|for the (?:moment|time being|demo|next (?:hour|few))|right now|at the moment
-  until (?:\\d\\w*|i|noon|lunch|then|\\w+day)|throwaway|(?:by|before) (?:end of day|eod|noon)|never ?mind`,
+  until (?:\\d\\w*|i|noon|lunch|then|\\w+day)|throwaway|(?:by|before) (?:end of day|eod|noon)|never ?mind
+  (?:is|starts) in (?:an?|\\w+) (?:hour|minute)s?`,
   `这一?[次回轮把]|本次|暂时|暂且|临时(?!文件|目录|表)|今天|今晚|明天|这周|本周|下午.{0,4}前|待会|等会|一会儿?|眼下
   先(?:别|不|这样|凑合|用着)|这个 ?(?:PR|MR|分支|任务|需求|脚本|demo)|算了|下不为例|抓紧|赶时间`,
 );
 
 /** "Implement it", "改一下": what was said just before is the work to do. */
 export const ORDERS_WHAT_WAS_SAID = anyOf(
-  `(?:^|(?<=[,;] ))(?:(?:so|please|now|can you) )*(?:implement|add|build|change|fix|do|sum|parse|read) (?:it|that|this|them)`,
-  `(?:^|[，,])(?:你|麻烦|帮我)*(?:实现|做|加|改|读|处理|汇总)(?:一?下|一遍|上)[。！\\s]*$`,
+  `(?:^|(?<=[,;] ))(?:(?:so|please|now|can you) )*(?:implement|add|build|change|fix|do|sum|parse|read
+    strip|remove|delete|update) (?:it|that|this|them)|so \\w+ (?:it|them) now`,
+  `(?:^|[，,])(?:你|麻烦|帮我|把这个?(?:逻辑|功能|校验)?)*(?:实现|做|加|改|读|处理|汇总)(?:一?下|一遍|上)[。！\\s]*$`,
 );
 
 /** "Write a function that…": what follows is likely its specification. */
 export const COMMISSIONS_WORK = anyOf(
   `^(?:(?:please|pls|now|can you) )*(?:write|create|build|implement|make|add|generate)(?: me)? (?:an?|some)`,
-  `^(?:请|麻烦|帮我|给我)*(?:写|做|加|实现|新建|生成)一?[个份段]`,
+  `^(?:请|麻烦|帮我|给[^，。]{1,6})*(?:写|做|加|实现|新建|生成|起草)一?[个份段条篇封]`,
 );
 
 export function isRequest(clause: string): boolean {

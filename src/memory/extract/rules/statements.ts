@@ -29,7 +29,7 @@ const FOR_ALL_CASES = /\b(?:before|after) (?:every|each|any|you|\w+ing)\b|\b(?:e
 /** "…, right?" makes a question of the whole sentence. */
 const ASKS_TO_CONFIRM = /[,，] ?(?:right|correct|no|yes|对吧|是吧|对吗|对不对)[?？]\s*$/i;
 
-const DOUBT = { besideRequest: 0.5, besideQuestion: 2, orderedNext: 2, specifies: 2 };
+const DOUBT = { beforeRequest: 1, besideRequest: 1.5, besideQuestion: 2, orderedNext: 2, specifies: 2 };
 
 /** The clauses of a sentence that neither ask nor order, in unbroken runs of `[start, end]`. */
 function assertedRuns(plain: string): [number, number][] {
@@ -52,7 +52,7 @@ function assertedRuns(plain: string): [number, number][] {
 
 function doubtOf(sentence: string, next: string, isAside: boolean): number {
   if ([sentence, next.trim()].some((text) => ORDERS_WHAT_WAS_SAID.test(text))) return DOUBT.orderedNext;
-  if (!isAside) return 0;
+  if (!isAside) return isRequest(next.trim()) ? DOUBT.beforeRequest : 0;
   return isQuestion(sentence) ? DOUBT.besideQuestion : DOUBT.besideRequest;
 }
 
