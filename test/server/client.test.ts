@@ -113,7 +113,7 @@ test("a refused prompt is kept and reported, holds up no other, and arrives once
   expect(misfile("numbat two")).toEqual({});
   say(bo, "r", "numbat three");
   expect(bo.out(["memory", "sources"]).match(/numbat \w+/g)).toEqual(["numbat three"]);
-  expect(bo.run(["doctor"]).stdout).toContain("prompts that wait to be sent: 2");
+  expect(bo.run(["doctor"]).stdout).toMatch(/prompts that wait to be sent: 2\. .*refusal: .*later/);
   const { stderr } = bo.run(["memory", "flush"]);
   expect(stderr).toMatch(/refused: 2\n.*later/);
 

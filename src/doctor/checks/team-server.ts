@@ -17,8 +17,21 @@ export async function checkTeamServer(workspace: Workspace): Promise<Finding[]> 
     const access = readOnly ? tr(", read only", "，只读") : "";
     return [ok(CHECK, tr(`${url} as ${name}${access}`, `${url}，身份为 ${name}${access}`))];
   });
-  const waiting = new Outbox(workspace.home, connection).waiting().length;
-  if (waiting === 0) return findings;
-  const message = tr(`prompts that wait to be sent: ${waiting}`, `有 ${waiting} 条提示词等待发送`);
-  return [...findings, warning(CHECK, message, tr("Run `ctxkit memory flush`.", "请运行 `ctxkit memory flush`。"))];
+  return [...findings, ...checkOutbox(new Outbox(workspace.home, connection))];
+}
+
+function checkOutbox(outbox: Outbox): Finding[] {
+  const waiting = outbox.waiting().length;
+  if (waiting === 0) return [];
+  const refusal = outbox.refusals().at(-1);
+  const count = tr(`prompts that wait to be sent: ${waiting}`, `有 ${waiting} 条提示词等待发送`);
+  if (refusal === undefined) {
+    return [warning(CHECK, count, tr("Run `ctxkit memory flush`.", "请运行 `ctxkit memory flush`。"))];
+  }
+  const message = tr(
+    `${count}. The server's last refusal: ${refusal}`,
+    `${count}。服务器最近一次拒收的原因：${refusal}`,
+  );
+  const fix = tr("Put that right, then run `ctxkit memory flush`.", "请解决后运行 `ctxkit memory flush`。");
+  return [warning(CHECK, message, fix)];
 }
