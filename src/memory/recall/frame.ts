@@ -81,4 +81,4 @@ export class Frame {
   }
 }
 
-export const MEMORIES_HEADING = "Memories (auto: picked from the user's words, unconfirmed):";
+export const MEMORIES_HEADING = "Memories (those marked auto were picked from the user's words, unconfirmed):";
