@@ -28,10 +28,19 @@ function newEnvironment(home) {
   return { ...Object.fromEntries(inherited), HOME: home, USERPROFILE: home, TMPDIR: temp, TEMP: temp, LANG: "C.UTF-8" };
 }
 
+function removeHome(home) {
+  try {
+    rmSync(home, { recursive: true, force: true, maxRetries: 5 });
+  } catch (error) {
+    // Windows removes no store that a test has opened in its own process.
+    if (process.platform !== "win32") throw error;
+  }
+}
+
 /** Someone who has never run ctxkit: an empty home, a Git project in it, and the built binary. */
 export function newUser({ config } = {}) {
   const home = mkdtempSync(join(scratch, "ctxkit-"));
-  onCleanUp(() => rmSync(home, { recursive: true, force: true, maxRetries: 5 }));
+  onCleanUp(() => removeHome(home));
   const env = newEnvironment(home);
 
   const user = {
