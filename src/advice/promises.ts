@@ -1,6 +1,7 @@
 // The fixes that are in force, each with what it promised: one small file each, beside the backups.
-import { existsSync, readdirSync, rmSync } from "node:fs";
+import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
+import { removeFile } from "../base/file-tree.ts";
 import { makePrivateFolder, readIfPresent, writeAtomically } from "../base/files.ts";
 import { asObject, isObject, tryParseJson } from "../base/json.ts";
 import type { Outcome } from "./views.ts";
@@ -41,5 +42,5 @@ export function recordApplied(home: string, applied: AppliedFix): void {
 }
 
 export function forgetApplied(home: string, id: string): void {
-  rmSync(join(folderOf(home), `${id}.json`), { force: true });
+  removeFile(join(folderOf(home), `${id}.json`));
 }

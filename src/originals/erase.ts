@@ -1,5 +1,5 @@
 // Removing originals: by age and size, or because the user asked.
-import { rmSync } from "node:fs";
+import { removeTree } from "../base/file-tree.ts";
 import type { Database } from "../store/driver.ts";
 import { storeFailureOf } from "../store/failures.ts";
 import { transaction } from "../store/transaction.ts";
@@ -103,7 +103,7 @@ export function purgeOriginals(workspace: Workspace, { sessionId, ref }: Reach &
   });
   for (const id of orphans) eraseOriginal(db, id);
   const spools = sessionId === undefined && ref === undefined ? findSpools(workspace) : [];
-  for (const spool of spools) rmSync(spool, { recursive: true, force: true });
+  for (const spool of spools) removeTree(spool);
   // Deleted pages are zeroed, but the write-ahead log holds their earlier copies until it is truncated.
   db.exec("PRAGMA incremental_vacuum; PRAGMA wal_checkpoint(TRUNCATE)");
   return unfiled.length;

@@ -1,6 +1,7 @@
 // Originals on their way from a sandboxed command to the store. A file is one line of JSON, then the content.
-import { closeSync, constants, fstatSync, openSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { closeSync, constants, fstatSync, openSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { removeFile } from "../base/file-tree.ts";
 import { writeAtomically } from "../base/files.ts";
 import { asNumber, asObject, asString, tryParseJson } from "../base/json.ts";
 import type { Workspace } from "../workspace/workspace.ts";
@@ -48,7 +49,7 @@ function adopt(workspace: Workspace, folder: string, name: string): void {
   const about = asObject(tryParseJson(bytes.toString("utf8", 0, headerEnd)));
   const sessionId = asString(about.sessionId);
   const ref = saveOriginal(workspace, content, { source: asString(about.source) ?? "", sessionId });
-  rmSync(join(folder, name), { force: true });
+  removeFile(join(folder, name));
   const [wouldShowBytes = 0, shownBytes = 0] = [about.wouldShowBytes, about.shownBytes].map(asNumber);
   recordSaving(workspace, { tool: asString(about.tool) ?? "shell", wouldShowBytes, shownBytes, ref, sessionId });
 }

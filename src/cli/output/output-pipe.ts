@@ -1,8 +1,9 @@
 import { execFileSync } from "node:child_process";
-import { closeSync, constants, mkdtempSync, openSync, rmSync } from "node:fs";
+import { closeSync, constants, mkdtempSync, openSync } from "node:fs";
 import { Socket } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { removeTree } from "../../base/file-tree.ts";
 
 export interface OutputPipe {
   reader: Socket;
@@ -29,6 +30,6 @@ export function openOutputPipe(): OutputPipe | undefined {
     if (readFd !== undefined) closeSync(readFd);
     return undefined; // Node's own streams do nearly as well.
   } finally {
-    if (folder) rmSync(folder, { recursive: true, force: true });
+    if (folder) removeTree(folder);
   }
 }

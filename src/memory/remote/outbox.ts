@@ -1,6 +1,7 @@
-import { existsSync, readdirSync, rmSync } from "node:fs";
+import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { CtxkitError, codeOf, messageOf } from "../../base/errors.ts";
+import { removeFile } from "../../base/file-tree.ts";
 import { readIfPresent, writeAtomically } from "../../base/files.ts";
 import { quickHash } from "../../base/hash.ts";
 import { asObject, asString, isObject, type JsonObject, tryParseJson } from "../../base/json.ts";
@@ -80,7 +81,7 @@ export class Outbox {
         if ("refusal" in delivery) this.#setAside(name, capture, delivery.refusal);
         deliveries.set(name, delivery);
       }
-      rmSync(join(this.#folder, name), { force: true });
+      removeFile(join(this.#folder, name));
       if (Date.now() > deadline) break;
     }
     return deliveries;
@@ -94,7 +95,7 @@ export class Outbox {
       if (records.length === 0) continue;
       const delivery = await attempt(send, capture);
       if ("refusal" in delivery) this.#setAside(name, capture, delivery.refusal);
-      else rmSync(join(this.refusedFolder, name), { force: true });
+      else removeFile(join(this.refusedFolder, name));
     }
   }
 
