@@ -27,7 +27,8 @@ export async function bundleForNode(input, chunkFolder, groups = []) {
       entryFileNames: "[name].cjs",
       chunkFileNames: `${chunkFolder}/[name].cjs`,
       codeSplitting: { groups },
-      minify: { compress: true, mangle: false },
+      // One Chinese message would make a whole chunk a string of two-byte characters, which takes longer to load.
+      minify: { compress: true, mangle: false, codegen: { removeWhitespace: true, asciiOnly: true } },
       comments: false,
     },
   });

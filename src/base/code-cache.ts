@@ -1,5 +1,6 @@
 // Half of a hook's own time goes into compiling the same code again. Node 20 has no cache for that, and the one in
 // later versions leaves out the functions that were compiled on first call, which are most of them.
+import { isAscii } from "node:buffer";
 import { existsSync, mkdirSync, readFileSync, renameSync, statSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { Script } from "node:vm";
@@ -35,6 +36,12 @@ function readCached(file: string): Buffer | undefined {
   }
 }
 
+/** The build makes nearly every chunk ASCII, which needs no decoding. */
+function readSource(chunk: string): string {
+  const bytes = readFileSync(chunk);
+  return bytes.toString(isAscii(bytes) ? "latin1" : "utf8");
+}
+
 function save(file: string, script: Script): void {
   try {
     mkdirSync(dirname(file), { recursive: true });
@@ -58,7 +65,7 @@ export function cacheCompiledCode(home: string): () => void {
   function run(module: NodeJS.Module, chunk: string): void {
     const file = join(codeCacheFolder(home), cacheNameOf(chunk));
     const cachedData = readCached(file);
-    const source = `(function (exports, require, module, __filename, __dirname) {${readFileSync(chunk, "utf8")}\n})`;
+    const source = `(function (exports, require, module, __filename, __dirname) {${readSource(chunk)}\n})`;
     const script = new Script(source, { filename: chunk, cachedData });
     if (!cachedData || script.cachedDataRejected) unsaved.set(file, script);
     const folder = dirname(chunk);

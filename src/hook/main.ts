@@ -32,7 +32,8 @@ export async function runHook(hostId: string): Promise<void> {
   const deadline = uptimeMs() + DEADLINE_MS;
   const leave = (): never => process.exit(0);
   process.on("uncaughtException", leave);
-  setTimeout(leave, DEADLINE_MS);
+  // Most hooks end before the event loop turns, and are spared the cost of the first timer.
+  setImmediate(() => setTimeout(leave, deadline - uptimeMs()));
   try {
     const event = asObject(tryParseJson(decodeText(readInput(deadline))));
     const reply = isDisabled(process.env) ? undefined : await answer(hostId, event);

@@ -7,5 +7,6 @@ export function wantsRawOutput(env: Environment): boolean {
 
 /** Text is enough to go by: it also finds `export` and PowerShell's `$env:`, and a false find only shows more. */
 export function asksForRawOutput(line: string): boolean {
-  return /\bCTXKIT_(?:RAW|DISABLE) ?= ?["']?(?:1|true|yes|on)\b/i.test(line);
+  // The first test spares every other command the time that the pattern takes to compile.
+  return line.toUpperCase().includes("CTXKIT_") && /\bCTXKIT_(?:RAW|DISABLE) ?= ?["']?(?:1|true|yes|on)\b/i.test(line);
 }
