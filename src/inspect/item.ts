@@ -76,6 +76,6 @@ export function previewOf(text: string): string {
     .trimStart()
     .slice(0, PREVIEW_CHARACTERS)
     .replace(/[\ud800-\udbff]$/, "");
-  // A slice keeps the whole of its source alive; the trip through bytes makes a real copy.
-  return Buffer.from(start).toString();
+  // A slice keeps the whole of its source alive. To slice a joined string, V8 must first copy its parts.
+  return ` ${start}`.slice(1);
 }

@@ -23,10 +23,7 @@ import {
   TOOL_COLUMNS,
   TURN_COLUMNS,
 } from "./csv-columns.ts";
-import { renderComparison, renderEvent, renderItem, renderRequest, renderSearch, renderUsage } from "./details.ts";
-import { renderReport } from "./report.ts";
-import { Screen } from "./screen.ts";
-import { eventTable, requestTable, toolTable } from "./tables.ts";
+import type * as Text from "./text.ts";
 
 interface InspectOptions extends SessionScope {
   example?: boolean;
@@ -49,7 +46,7 @@ interface InspectOptions extends SessionScope {
 /** One answer in its three forms, each worked out only if it is the one wanted. */
 interface Answer {
   json(): object;
-  text(screen: Screen): string;
+  text(screen: Text.Screen, forms: typeof Text): string;
   csv?(): string;
 }
 
@@ -72,7 +69,7 @@ export async function inspect(workspace: Workspace, name: string | undefined, op
     const notices = noticesOf(analysis.timeline);
     if (options.json)
       printJson({ host: ref.host, sessionId: ref.sessionId, path: ref.path, ...answer.json(), notices });
-    else print(options.csv && answer.csv ? answer.csv() : answer.text(new Screen(workspace.env)));
+    else print(options.csv && answer.csv ? answer.csv() : await asText(answer, workspace));
     // The report and the JSON hold the notices themselves.
     if (!options.json && (narrow || options.csv)) for (const notice of notices) warn(stripControlCodes(notice.message));
   } finally {
@@ -80,10 +77,15 @@ export async function inspect(workspace: Workspace, name: string | undefined, op
   }
 }
 
+async function asText(answer: Answer, { env }: Workspace): Promise<string> {
+  const forms = await import("./text.ts");
+  return answer.text(new forms.Screen(env), forms);
+}
+
 function wholeSession(ref: SessionRef, analysis: Analysis): Answer {
   return {
     json: () => sessionJson(analysis),
-    text: (screen) => renderReport(screen, ref, analysis),
+    text: (screen, forms) => forms.renderReport(screen, ref, analysis),
     csv: () => toCsv(requestViews(analysis), REQUEST_COLUMNS),
   };
 }
@@ -103,7 +105,7 @@ function sessionJson(analysis: Analysis): object {
 async function narrowAnswer(analysis: Analysis, options: InspectOptions): Promise<Answer | undefined> {
   if (options.item !== undefined) {
     const body = (await import("../../inspect/item-body.ts")).itemBody(analysis, options.item);
-    return { json: () => body, text: (screen) => renderItem(screen, body) };
+    return { json: () => body, text: (screen, forms) => forms.renderItem(screen, body) };
   }
   if (options.search !== undefined) return searchAnswer(analysis, options.search, options.request);
   if (options.request !== undefined || options.compare !== undefined) return requestAnswer(analysis, options);
@@ -111,7 +113,7 @@ async function narrowAnswer(analysis: Analysis, options: InspectOptions): Promis
     const detail = eventDetail(analysis, options.event);
     return {
       json: () => detail,
-      text: (screen) => renderEvent(screen, detail),
+      text: (screen, forms) => forms.renderEvent(screen, detail),
       csv: () => toCsv(detail.items, ITEM_COLUMNS),
     };
   }
@@ -125,7 +127,7 @@ function requestAnswer(analysis: Analysis, { request, compare }: InspectOptions)
   const detail = requestDetail(analysis, request ?? analysis.timeline.requests.length, compare);
   return {
     json: () => detail,
-    text: (screen) => (compare === undefined ? renderRequest : renderComparison)(screen, detail),
+    text: (screen, forms) => (compare === undefined ? forms.renderRequest : forms.renderComparison)(screen, detail),
     csv: () =>
       compare === undefined ? toCsv(detail.items, ITEM_COLUMNS) : toCsv(changeRows(detail.changes), CHANGE_COLUMNS),
   };
@@ -140,7 +142,7 @@ function searchAnswer(analysis: Analysis, query: string, step: number | undefine
   const result = searchContext(analysis, query, { step });
   return {
     json: () => result,
-    text: (screen) => renderSearch(screen, result),
+    text: (screen, forms) => forms.renderSearch(screen, result),
     csv: () =>
       toCsv(
         result.hits.map((hit) => hit.item),
@@ -153,7 +155,7 @@ function trendAnswer(analysis: Analysis): Answer {
   const requests = requestViews(analysis);
   return {
     json: () => ({ requests }),
-    text: (screen) => requestTable(screen, requests).join("\n"),
+    text: (screen, forms) => forms.requestTable(screen, requests).join("\n"),
     csv: () => toCsv(requests, REQUEST_COLUMNS),
   };
 }
@@ -166,7 +168,7 @@ function eventsAnswer(analysis: Analysis): Answer {
   );
   return {
     json: () => ({ events }),
-    text: (screen) => (events.length > 0 ? eventTable(screen, events) : screen.wrap(none)).join("\n"),
+    text: (screen, forms) => (events.length > 0 ? forms.eventTable(screen, events) : screen.wrap(none)).join("\n"),
     csv: () => toCsv(events, EVENT_COLUMNS),
   };
 }
@@ -176,7 +178,7 @@ function toolsAnswer(analysis: Analysis): Answer {
   const mcpServers = serverViews(tools);
   return {
     json: () => ({ tools, mcpServers }),
-    text: (screen) => toolTable(screen, mcpServers, tools).join("\n"),
+    text: (screen, forms) => forms.toolTable(screen, mcpServers, tools).join("\n"),
     csv: () => toCsv(tools, TOOL_COLUMNS),
   };
 }
@@ -186,7 +188,7 @@ function usageAnswer(analysis: Analysis): Answer {
   const { usage, auxiliary, subagents } = summary;
   return {
     json: () => ({ usage, auxiliary, subagents }),
-    text: (screen) => renderUsage(screen, summary),
+    text: (screen, forms) => forms.renderUsage(screen, summary),
     csv: () => toCsv(usage.byTurn, TURN_COLUMNS),
   };
 }
