@@ -1,4 +1,5 @@
 // What a check is given, and what it gives back.
+import { groupBy } from "../base/group-by.ts";
 import type { Profile } from "../compress/profiles/schema.ts";
 import type { Config } from "../config/settings.ts";
 import { itemView } from "../inspect/contents.ts";
@@ -100,12 +101,7 @@ export function groupsOf<Entry>(
   entries: readonly Entry[],
   keyOf: (entry: Entry) => string | undefined,
 ): [string, Entry[]][] {
-  const groups = new Map<string, Entry[]>();
-  for (const entry of entries) {
-    const key = keyOf(entry);
-    if (key !== undefined) (groups.get(key) ?? groups.set(key, []).get(key))?.push(entry);
-  }
-  return [...groups];
+  return [...groupBy(entries, keyOf)].flatMap(([key, group]) => (key === undefined ? [] : [[key, group]]));
 }
 
 /** "once", "twice", "3 times". */

@@ -1,3 +1,4 @@
+import { groupBy } from "../base/group-by.ts";
 import { type Analysis, isoTime } from "./analysis.ts";
 import type { Prices } from "./prices.ts";
 import type { ModelCall, ModelRequest, Timeline } from "./timeline.ts";
@@ -81,17 +82,6 @@ function turnAt(requests: readonly ModelRequest[], time: number | undefined): nu
     else high = middle - 1;
   }
   return requests[low]?.turn ?? null;
-}
-
-function groupBy<Key>(calls: readonly ModelCall[], keyOf: (call: ModelCall, at: number) => Key): Map<Key, ModelCall[]> {
-  const groups = new Map<Key, ModelCall[]>();
-  calls.forEach((call, at) => {
-    const key = keyOf(call, at);
-    const group = groups.get(key);
-    if (group) group.push(call);
-    else groups.set(key, [call]);
-  });
-  return groups;
 }
 
 export function auxiliaryViews({ timeline, prices }: Analysis): AuxiliaryView[] {

@@ -1,5 +1,6 @@
 // Every error with its place, and warnings by rule.
-import { commonFolder, groupBy } from "../group.ts";
+import { groupBy } from "../../base/group-by.ts";
+import { commonFolder } from "../common-start.ts";
 import type { Sheet } from "../lines/sheet.ts";
 import { maskVariables } from "../lines/templates.ts";
 import { counted } from "../marker.ts";

@@ -1,5 +1,6 @@
 // Lists of paths, by folder. A path that ends in a separator is a folder.
-import { commonFolder, groupBy } from "../group.ts";
+import { groupBy } from "../../base/group-by.ts";
+import { commonFolder } from "../common-start.ts";
 import { counted } from "../marker.ts";
 import { MAX_ASKED_LINES } from "../reducers/reducer.ts";
 

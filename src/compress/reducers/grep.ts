@@ -1,4 +1,5 @@
-import { commonFolder, commonStart, groupBy } from "../group.ts";
+import { groupBy } from "../../base/group-by.ts";
+import { commonFolder, commonStart } from "../common-start.ts";
 import { clipLine } from "../lines/clip.ts";
 import { isStamped } from "../lines/stamp.ts";
 import { foldStrayLines } from "../lines/stray.ts";

@@ -54,6 +54,16 @@ export const memorySchema = z.object({
     .min(1),
 });
 
+/** What a handoff tells in words. The team server takes these as they are, and is stricter about the rest. */
+export const handoffAccount = {
+  objective: z.string(),
+  done: texts,
+  remaining: texts,
+  blockers: texts,
+  checks: z.array(z.object({ command: z.string(), result: z.string() })),
+  nextSteps: texts,
+};
+
 export const handoffSchema = z.object({
   type: z.literal("handoff"),
   draftId: z.string(),
@@ -62,12 +72,7 @@ export const handoffSchema = z.object({
   session: label,
   time,
   content: z.object({
-    objective: z.string(),
-    done: texts,
-    remaining: texts,
-    blockers: texts,
-    checks: z.array(z.object({ command: z.string(), result: z.string() })),
-    nextSteps: texts,
+    ...handoffAccount,
     evidence: z.array(z.object({ ref: z.string(), digest: label })),
     complete: z.boolean(),
     repository: z.object({ branch: label, commit: label, uncommitted: z.record(z.string(), z.string()) }).optional(),

@@ -1,6 +1,7 @@
 /** The records of `MemoryService`, as validators. */
 import * as z from "zod";
 import { MAX_SOURCE_CHARACTERS } from "../../memory/capture.ts";
+import { handoffAccount } from "../../memory/transfer/schemas.ts";
 
 /** A name that is stored as it is given, unlike text, which is cleaned first. */
 export const label = (most = 256): z.ZodString =>
@@ -95,12 +96,7 @@ export const job = z.object({
 });
 
 export const handoffContent = z.object({
-  objective: z.string(),
-  done: texts,
-  remaining: texts,
-  blockers: texts,
-  checks: z.array(z.object({ command: z.string(), result: z.string() })),
-  nextSteps: texts,
+  ...handoffAccount,
   evidence: z.array(z.object({ ref: z.string(), digest: label().optional() })),
   complete: z.boolean(),
   repository: z

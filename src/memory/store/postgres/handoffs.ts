@@ -1,4 +1,5 @@
 import type { Handoff } from "../../records.ts";
+import { handoffConditions } from "../handoff-conditions.ts";
 import type { HandoffFilter } from "../store.ts";
 import { type Sql, select } from "./database.ts";
 import { lockScope } from "./scopes.ts";
@@ -25,16 +26,7 @@ export async function readHandoffs(sql: Sql, scopeId: string, filter: HandoffFil
   const rows = await select<{ record: string }>(
     sql,
     "SELECT record FROM ctxkit.handoffs AS own",
-    [
-      ["scope_id = ?", scopeId],
-      filter.draftId === undefined ? ["version > ?", 0] : ["draft_id = ?", filter.draftId],
-      ["line = ?", filter.line],
-      ["version = ?", filter.version],
-      [
-        "version = (SELECT max(version) FROM ctxkit.handoffs WHERE scope_id = ? AND line = own.line)",
-        filter.latestOnly ? scopeId : undefined,
-      ],
-    ],
+    handoffConditions("ctxkit.handoffs", scopeId, filter),
     "time DESC, written DESC",
     filter.limit,
   );

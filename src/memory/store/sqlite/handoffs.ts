@@ -1,4 +1,5 @@
 import type { Handoff } from "../../records.ts";
+import { handoffConditions } from "../handoff-conditions.ts";
 import type { HandoffFilter } from "../store.ts";
 import type { Tables } from "./tables.ts";
 
@@ -25,16 +26,7 @@ export function readHandoffs(tables: Tables, scopeId: string, filter: HandoffFil
   return tables
     .select<{ record: string }>(
       "SELECT record FROM handoffs AS own",
-      [
-        ["scope_id = ?", scopeId],
-        filter.draftId === undefined ? ["version > ?", 0] : ["draft_id = ?", filter.draftId],
-        ["line = ?", filter.line],
-        ["version = ?", filter.version],
-        [
-          "version = (SELECT max(version) FROM handoffs WHERE scope_id = ? AND line = own.line)",
-          filter.latestOnly ? scopeId : undefined,
-        ],
-      ],
+      handoffConditions("handoffs", scopeId, filter),
       "time DESC, rowid DESC",
       filter.limit,
     )
