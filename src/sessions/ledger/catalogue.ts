@@ -2,11 +2,12 @@
 // nothing is fetched.
 import { calcPrice, findProvider, type ModelPrice, type PriceCalculation } from "@pydantic/genai-prices";
 import type { ModelCall } from "../../hosts/api/timeline.ts";
+import { inSupplement } from "./supplement.ts";
 
 /** Plain JSON. */
 export interface Listed {
   price: ModelPrice;
-  /** What the service tier multiplies every rate by, where `price` does not hold that. */
+  /** What the service tier multiplies every rate by. */
   factor: number;
   windowTokens: number | undefined;
   /** The price depends on the date or the time of day. */
@@ -15,22 +16,17 @@ export interface Listed {
 
 type Query = Pick<ModelCall, "model" | "provider" | "tier" | "time">;
 
-/** Z.ai's list prices for models that the catalogue lacks there: input, cached input, output, and the window. */
-const ZAI_MODELS: Record<string, readonly [number, number, number, number]> = {
-  "glm-4.5": [0.6, 0.11, 2.2, 128_000],
-  "glm-4.5-air": [0.2, 0.03, 1.1, 128_000],
-  "glm-4.6": [0.6, 0.11, 2.2, 200_000],
-  "glm-4.7": [0.6, 0.11, 2.2, 200_000],
-  "glm-5": [1, 0.2, 3.2, 200_000],
-  "glm-5-turbo": [1.2, 0.24, 4, 200_000],
-  "glm-5v-turbo": [1.2, 0.24, 4, 200_000],
-  "glm-5.1": [1.4, 0.26, 4.4, 200_000],
-  "glm-5.4": [1.4, 0.26, 4.4, 1_000_000],
-};
 const BEDROCK_ID = /^(?:[a-z-]+\.)?(?:anthropic|amazon|meta|mistral|openai|qwen|deepseek)\.[a-z]/;
 /** Anthropic's fast mode, which the catalogue does not list. */
 const FAST_FACTORS = { early: 6, later: 2 };
 const EARLY_FAST_MODEL = /opus-4[-.][67]/;
+/** OpenAI's tiers, for its models that are newer than the catalogue. */
+const RECENT_GPT_FACTORS: Record<string, number> = { flex: 0.5, priority: 2, fast: 2 };
+/** What a subscription or a gateway calls a model, and the maker's name for it. */
+const ALIASES: [RegExp, string][] = [
+  [/^(k\d[\w.-]*?)(?:-256k)?$/, "kimi-$1"],
+  [/^deepseek-v4\.1-flash$/, "deepseek-flash"],
+];
 const DEEPSEEK = { peaksFrom: Date.UTC(2026, 7, 17), weekendsOffPeakFrom: Date.UTC(2026, 7, 23), offPeakHourUtc: 12 };
 
 /** The catalogue's id for a provider that a host named. GLM has two price lists, and without a name gets Z.ai's. */
@@ -50,29 +46,42 @@ function offPeakTime({ provider, model }: PriceCalculation, time: number): numbe
   return isWeekend || time < DEEPSEEK.peaksFrom ? date.setUTCHours(DEEPSEEK.offPeakHourUtc) : undefined;
 }
 
-function inCatalogue(name: string, providerId: string | undefined, { tier, time }: Query): Listed | undefined {
-  const at = (when: number | undefined): PriceCalculation | null =>
+function fastModeFactor(name: string, { tier }: Query): number | undefined {
+  if (tier !== "fast" || !name.includes("claude")) return undefined;
+  return FAST_FACTORS[EARLY_FAST_MODEL.test(name) ? "early" : "later"];
+}
+
+function inputRate(found: PriceCalculation | null): number {
+  const rate = found?.model_price.input_mtok;
+  return (typeof rate === "object" ? rate.base : rate) ?? NaN;
+}
+
+function inCatalogue(name: string, providerId: string | undefined, query: Query): Listed | undefined {
+  const { tier, time } = query;
+  const at = (when: number | undefined, serviceTier?: string): PriceCalculation | null =>
     calcPrice({}, name, {
       ...(providerId && { providerId }),
-      ...(tier && { priceContext: { service_tier: tier } }),
+      ...(serviceTier && { priceContext: { service_tier: serviceTier } }),
       ...(when !== undefined && { timestamp: new Date(when) }),
     });
   const found = at(time);
   if (!found) return undefined;
   const offPeak = time === undefined ? undefined : offPeakTime(found, time);
-  const isFastMode = tier === "fast" && name.includes("claude");
+  // The catalogue has a tier's price only from the day it was checked, and gives the standard one before that.
+  const tierFactor = tier && inputRate(at(undefined, tier)) / inputRate(at(undefined));
   return {
     price: (offPeak === undefined ? found : (at(offPeak) ?? found)).model_price,
-    factor: isFastMode ? FAST_FACTORS[EARLY_FAST_MODEL.test(name) ? "early" : "later"] : 1,
+    factor: fastModeFactor(name, query) ?? (tierFactor || 1),
     windowTokens: found.model.context_window,
     varies: Array.isArray(found.model.prices),
   };
 }
 
-function atZai(name: string): Listed | undefined {
-  if (!Object.hasOwn(ZAI_MODELS, name)) return undefined;
-  const [input_mtok, cache_read_mtok, output_mtok, windowTokens] = ZAI_MODELS[name] ?? [];
-  return { price: { input_mtok, cache_read_mtok, output_mtok }, factor: 1, windowTokens, varies: false };
+function supplemented(name: string, query: Query): Listed | undefined {
+  const found = inSupplement(name);
+  const { tier = "" } = query;
+  const tierFactor = name.startsWith("gpt-") && Object.hasOwn(RECENT_GPT_FACTORS, tier) ? RECENT_GPT_FACTORS[tier] : 1;
+  return found && { ...found, factor: fastModeFactor(name, query) ?? tierFactor ?? 1, varies: false };
 }
 
 /** OpenRouter lists the models of makers that the catalogue has no page for, under `maker/name`. */
@@ -85,14 +94,15 @@ function atOpenRouter(name: string, query: Query): Listed | undefined {
 export function lookUp(query: Query): Listed | undefined {
   // Hosts put options after the name, and gateways put the maker before it.
   const full = query.model.replace(/\[.*\]$/, "").toLowerCase();
-  const name = full.replace(/^.*\//, "");
+  const name = ALIASES.reduce((called, alias) => called.replace(...alias), full.replace(/^.*\//, ""));
   const providerId = providerIdOf(query.provider ?? "", name);
   const own = providerId && (inCatalogue(full, providerId, query) ?? inCatalogue(name, providerId, query));
   // A Bedrock id that is newer than the catalogue's still holds the maker's name for the model.
   const makers = name
     .replace(/^.*anthropic\./, "")
     .replace(/-v\d+(?::\d+)?$/, (end) => (providerId === "aws" ? "" : end));
-  const listed = own || atZai(name) || inCatalogue(makers, undefined, query) || atOpenRouter(name, query);
+  const listed =
+    own || supplemented(makers, query) || inCatalogue(makers, undefined, query) || atOpenRouter(name, query);
   if (!listed || listed.windowTokens) return listed;
-  return { ...listed, windowTokens: (atZai(name) ?? inCatalogue(makers, undefined, query))?.windowTokens };
+  return { ...listed, windowTokens: (inSupplement(makers) ?? inCatalogue(makers, undefined, query))?.windowTokens };
 }
