@@ -15,7 +15,7 @@ function described(name) {
   return `---\nname: ${name}\ndescription: ${description}\n---\nThe steps of ${name} are simple.\n`;
 }
 
-const serverOf = (name) => ({ command: process.execPath, args: [SERVER, name] });
+export const serverOf = (name) => ({ command: process.execPath, args: [SERVER, name] });
 
 /** Both hosts accept this form of marketplace. */
 function writeMarketplace(user, names) {

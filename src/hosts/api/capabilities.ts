@@ -22,7 +22,7 @@ export interface HostCapabilities {
   lendsModel?: boolean;
   /** The smallest context that the host lets ctxkit fold. */
   minFoldTokens?: number;
-  /** The size of a first request with no plugins, skills, servers or instruction files, as measured. */
+  /** The size of a first request with no plugin, skill, server, instruction file or optional tool, as measured. */
   bareRequestTokens?: number;
   /** Those of its own tools that ordinary work does not need, and a setting takes out. Absent if that is not known. */
   optionalTools?: readonly string[];

@@ -23,6 +23,18 @@ export interface Share extends Owner {
   isShortened?: boolean;
 }
 
+/** How a host sends only a tool's name, until the model loads its definition. */
+export interface Deferral {
+  /** The tool that loads the others, and what it adds to a request with its notice. Without it, nothing is deferred. */
+  searchTool: string;
+  searchTokens: number;
+  /** The host's own tools that it defers. */
+  builtInTools: readonly string[];
+  deferServer(site: Site, name: string): SettingEdit[];
+  /** None unless a setting is what keeps the search off, and the provider is known to support it. */
+  switchSearchOn(site: Site): SettingEdit[];
+}
+
 export interface FixedPartAdapter {
   /** The parts of an injected text that belong to someone other than the host. `text` is read on demand. */
   sharesOf(item: Item, text: () => string): Share[];
@@ -35,6 +47,7 @@ export interface FixedPartAdapter {
    * the owner may be doing work that no session records.
    */
   switchOff(site: Site, owner: Owner, scope: "project" | "everywhere"): SettingEdit[];
+  deferral?: Deferral;
   /** For a host that lets the user choose between a cache of five minutes and one of an hour. */
   setCacheLifetime?(site: Site, lifetime: "short" | "long"): SettingEdit[];
   /** For a host that cannot fold, but can compact sooner. None if the user has a lower limit. */

@@ -5,6 +5,12 @@ import * as actions from "../api/actions.ts";
 /** The host's own tools that ordinary work does not need. The others are never offered, used or not. */
 export const OPTIONAL_TOOLS = ["Workflow", "ScheduleWakeup", "ReportFindings", "ListAgents", "NotebookEdit"];
 
+/** The host's own tools that it defers while tool search is on. */
+export const DEFERRED_TOOLS = [
+  ...["CronCreate", "CronDelete", "CronList", "EnterPlanMode", "ExitPlanMode", "EnterWorktree", "ExitWorktree"],
+  ...["McpTaskCheck", "Monitor", "NotebookEdit", "SendMessage", "TaskStop", "WebFetch", "WebSearch"],
+];
+
 const REFUSAL_WITH_REASON = /^The user doesn't want to proceed[\s\S]*the user said:/;
 const REFUSAL =
   /^(?:The user doesn't want to|\[Request interrupted by user|Permission (?:to use|for this) .* denied|PreToolUse:\S+ hook)/;

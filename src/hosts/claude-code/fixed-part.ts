@@ -3,6 +3,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { asObject, asString, tryParseJson } from "../../core/base/json.ts";
 import {
+  type Deferral,
   type FixedPartAdapter,
   type Owner,
   ownersOfPaths,
@@ -14,8 +15,8 @@ import { type Item, mcpServerOf } from "../api/timeline.ts";
 import { COMMAND_LABEL } from "../api/timeline-builder.ts";
 import type { SettingEdit } from "../settings/edits.ts";
 import type { Site } from "../settings/host-settings.ts";
-import { listServers } from "../settings/servers.ts";
-import { OPTIONAL_TOOLS } from "./classify.ts";
+import { listServers, privateServers } from "../settings/servers.ts";
+import { DEFERRED_TOOLS, OPTIONAL_TOOLS } from "./classify.ts";
 import { disabledList, MANIFEST, pluginRoot, settings, stateFile } from "./settings.ts";
 
 /** The host's own modes and commands start these. */
@@ -134,16 +135,41 @@ const switchOff: FixedPartAdapter["switchOff"] = (site, { kind, name, plugin }, 
   }
 };
 
+/** The variables that the host runs with. Those in its settings outrank the shell's. */
+function variablesOf(site: Site): Record<string, unknown> {
+  return { ...site.env, ...asObject(site.draft.open(userFile(site)).get(["env"])) };
+}
+
+/** A gateway or a cloud may refuse tool search, which is the usual reason for having it off. */
+const OTHER_PROVIDER = /^(?:ANTHROPIC_BASE_URL|CLAUDE_CODE_USE_(?:BEDROCK|VERTEX|FOUNDRY|MANTLE))$/;
+
+const deferral: Deferral = {
+  searchTool: "ToolSearch",
+  searchTokens: 400,
+  builtInTools: DEFERRED_TOOLS,
+  // `false`, unlike no value, also overrules a server that asks for its tools to be loaded.
+  deferServer: (site, server) =>
+    privateServers(site, settings)
+      .filter(({ name }) => plainServerName(name) === plainServerName(server))
+      .map(({ name, table }) => ({ file: table.file, path: [...table.path, name, "alwaysLoad"], value: false })),
+  switchSearchOn(site) {
+    const variables = variablesOf(site);
+    const isElsewhere = Object.keys(variables).some((name) => OTHER_PROVIDER.test(name) && variables[name]);
+    if (!variables.ENABLE_TOOL_SEARCH || variables.CLAUDE_CODE_DISABLE_EXPERIMENTAL_BETAS || isElsewhere) return [];
+    return [{ file: userFile(site), path: ["env", "ENABLE_TOOL_SEARCH"], value: "true" }];
+  },
+};
+
 export const fixedPart: FixedPartAdapter = {
   sharesOf,
   usesIn,
   pluginOfServer,
   switchOff,
+  deferral,
   setCacheLifetime(site, lifetime) {
-    const file = userFile(site);
-    const variables = { ...site.env, ...asObject(site.draft.open(file).get(["env"])) };
+    const variables = variablesOf(site);
     // A variable outranks the setting.
     if (variables.CLAUDE_CODE_PROMPT_CACHE_TTL || variables.FORCE_PROMPT_CACHING_5M) return [];
-    return [{ file, path: ["promptCacheTtl"], value: lifetime === "long" ? "1h" : "5m" }];
+    return [{ file: userFile(site), path: ["promptCacheTtl"], value: lifetime === "long" ? "1h" : "5m" }];
   },
 };

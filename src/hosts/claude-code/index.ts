@@ -14,7 +14,7 @@ const capabilities: HostCapabilities = {
   folds: true,
   lendsModel: true,
   minFoldTokens: MIN_FOLD_TOKENS,
-  bareRequestTokens: 12_000,
+  bareRequestTokens: 6000,
   optionalTools: OPTIONAL_TOOLS,
   deletesOldSessions: true,
   rewrites: "byDefault",

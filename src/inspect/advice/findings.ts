@@ -24,6 +24,8 @@ import type { Advice, AdviceNote, ChargeView, CheckRun, FindingKind, WasteFindin
 /** A smaller finding is not worth anyone's attention. */
 const MIN_FINDING_TOKENS = 2000;
 const MIN_FINDING_SHARE = 0.005;
+/** Tokens that missed the cache cost ten times the others or more, so a few can be a fair share of the bill. */
+const MIN_COST_SHARE = 0.01;
 const EVIDENCE_ROWS = 20;
 const ID_DIGITS = 6;
 
@@ -81,12 +83,13 @@ function findingOf(kind: FindingKind, waste: Waste, { host }: Survey, project: s
 }
 
 function findingsIn(survey: Survey & { claimed: Set<Item> }, project: string): WasteFinding[] {
-  const inputTokens = sumOf(survey.conversations, ({ meter }) => meter.whole().tokens);
-  const smallest = Math.max(MIN_FINDING_TOKENS, MIN_FINDING_SHARE * inputTokens);
+  const input = totalOf(survey.conversations.map(({ meter }) => meter.whole()));
+  const matters = ({ tokens, usd }: Amount): boolean =>
+    tokens >= MIN_FINDING_TOKENS && (tokens >= MIN_FINDING_SHARE * input.tokens || usd > MIN_COST_SHARE * input.usd);
   const findings: WasteFinding[] = [];
   for (const check of CHECKS.filter(({ hasData }) => hasData?.(survey) ?? true)) {
     for (const waste of check.find(survey)) {
-      if (totalOf(waste.charges.map(priced)).tokens < smallest) continue;
+      if (!matters(totalOf(waste.charges.map(priced)))) continue;
       findings.push(findingOf(check.kind, waste, survey, project));
       for (const charge of waste.charges) if ("item" in charge) survey.claimed.add(charge.item);
     }

@@ -68,7 +68,7 @@ export function renderGaps(screen: Screen, { items }: RequestDetail): string[] {
     .flatMap((item) => {
       const size = `${categoryName("unrecorded")} ${formatTokens(item.tokens, item.basis)}`;
       return screen
-        .wrap(`${size}${tr(": ", "：")}${item.preview} ${item.remedy ?? ""}`)
+        .wrap(`${size}${tr(": ", "：")}${item.preview}${tr(" ", "")}${item.remedy ?? ""}`)
         .map((line) => screen.dim(line));
     });
 }

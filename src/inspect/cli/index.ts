@@ -50,7 +50,10 @@ export function addUsageCommands(program: Command): void {
     .addOption(sinceOption())
     .option("--until <date>", tr("up to and including this day", "截至这一天（含）"))
     .addOption(new Option("--by <grouping>", tr("what each row is", "每行代表什么")).choices(GROUPINGS).default("day"))
-    .option("--project <folder>", tr("count one project, with its worktrees", "只统计一个项目（含其 worktree）"))
+    .option(
+      "--project <folder>",
+      tr("count one project, by folder or name, with its worktrees", "只统计一个项目（目录或名称，含其 worktree）"),
+    )
     .option(
       "--limit <count>",
       tr("the most rows in the table; 0 for all (default: 31)", "表格最多多少行，0 为全部（默认 31）"),

@@ -15,7 +15,7 @@ import { replay } from "../advice/replay/replay.ts";
 import type { WasteFinding } from "../advice/views.ts";
 import { usageFor } from "../usage/usage.ts";
 import { footprintOf, type OwnTools } from "./advice/footprint.ts";
-import { renderFinding } from "./advice/render-advice.ts";
+import { dearestFirst, renderFinding } from "./advice/render-advice.ts";
 import { describeFreshStarts, describeVerdict, gainOf, warnOfNotices } from "./advice/words.ts";
 import { renderComposition } from "./composition.ts";
 import { renderReport } from "./report.ts";
@@ -70,7 +70,7 @@ async function pitch(
       screen.dim(screen.line(facts.join(" · "))),
     ],
     renderComposition(screen, requestDetail(analysis, requests.length)),
-    wastes(screen, findings, replayed.inputTokens),
+    wastes(screen, dearestFirst(findings), replayed.inputTokens),
     [
       ...screen.wrap(describeVerdict(replayed)).map((line) => screen.bold(line)),
       ...(replayed.freshStart ? screen.wrap(describeFreshStarts(replayed.freshStart, replayed.inputTokens)) : []),

@@ -30,8 +30,12 @@ export function savingsOf(amounts: Amounts, keptOutTokens: number): Record<Cause
   // A fold spares rewrites after a pause and causes one itself. Where it causes more, the history's saving pays.
   const byFolding = Math.max(0, amounts.foldableHistory + amounts.foldableRewrites);
   const ofRewrites = Math.min(byFolding, Math.max(0, amounts.foldableRewrites));
+  const ifNothingToFold = amounts.savedByFolds ? "ctxkit stats" : "ctxkit advise";
   return {
-    history: saving("ctxkit setup", { savedUsd: usd(amounts.savedByFolds), wouldSaveUsd: usd(byFolding - ofRewrites) }),
+    history: saving(byFolding > ofRewrites ? "ctxkit setup" : ifNothingToFold, {
+      savedUsd: usd(amounts.savedByFolds),
+      wouldSaveUsd: usd(byFolding - ofRewrites),
+    }),
     fixed: saving("ctxkit advise", { wouldSaveUsd: usd(amounts.trimmableFixed), isCeiling: true }),
     rewrites: saving(ofRewrites > 0 ? "ctxkit setup" : "ctxkit advise", { wouldSaveUsd: usd(ofRewrites) }),
     newContent: saving(keptOutTokens ? "ctxkit stats" : "ctxkit replay", { savedTokens: keptOutTokens || null }),

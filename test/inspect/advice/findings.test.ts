@@ -155,6 +155,20 @@ describe("names the culprit", () => {
 });
 
 describe("prices a finding", () => {
+  test("so that one cache break in a long session is told, and the dearest is printed first", async () => {
+    const session = sessionWith((each) => {
+      each.call(...read("notes.md", source(800)));
+      carryOn(each, 300);
+      each.pause(3600);
+    });
+    expect(kindsOf(await adviceOn(user, session))).toContain("cacheBreak a pause");
+    const printed = user
+      .out(["advise", "--example", "--all"])
+      .match(/(?<=^\d+\. ?\$)[\d.]+/gm)
+      .map(Number);
+    expect(printed).toEqual(printed.toSorted((a, b) => b - a));
+  });
+
   test("on each request that carried it, written to the cache once and read from it after", async () => {
     const session = sessionWith((each) => {
       each.call(...bash("tail -n 240 app.log", serviceLog(240)));

@@ -105,6 +105,51 @@ describe("offers to switch off", () => {
   });
 });
 
+test("a host that was left over a month ago is not itemised, unless it is asked for", async () => {
+  const user = newUser();
+  record(user, { time: Date.parse("2026-05-02") });
+  const rows = [codex.header(codex.idAt(1), { cwd: user.newProject("other") }), ...codex.turn(1, "Go.", 9000)];
+  codex.writeRollout(user, codex.idAt(1), rows);
+  const hostsOf = async (scope) => (await surveyFixedPart(workspaceOf(user), scope)).map(({ view }) => view.host);
+  expect([await hostsOf({}), await hostsOf({ host: "codex" })]).toEqual([["claude-code"], ["codex"]]);
+});
+
+describe("offers to defer", () => {
+  const kindsOf = async (user) => (await partOf(user)).cuts.map(({ kind, name }) => `${kind} ${name}`).sort();
+  const search = { name: "ToolSearch", description: "Loads tools." };
+
+  test("a server that is sent whole and seldom called, and only later to switch it off", async () => {
+    const user = newUser();
+    const entry = { command: "server", alwaysLoad: true };
+    user.write("~/.claude.json", { mcpServers: { idle: entry, busy: entry } });
+    user.write(".mcp.json", { mcpServers: { team: entry } });
+    const [idle, busy, team] = ["idle", "busy", "team"].map((name) => toolsOf(name, 3));
+    recordThree(user, { tools: [search, ...idle, ...busy, ...team], calls: [[busy[0].name, {}, "Found."]] });
+    expect(await kindsOf(user)).toEqual(["deferral idle", "server team"]);
+
+    const deferral = (await partOf(user)).cuts.find(({ name }) => name === "idle");
+    user.out(["advise", "--apply", deferral.id]);
+    const session = startSession(user, { time: Date.now() });
+    session.shape(prose(1500), [search]);
+    session.inject("deferred_tools_delta", idle.map(({ name }) => name).join("\n"));
+    session.reply({ say: "Done." });
+    const { cuts } = await partOf(user);
+    expect(cuts).toMatchObject([{ kind: "server", name: "idle" }]);
+    expect(cuts[0].savedUsd).toBeLessThan(deferral.savedUsd / 4);
+  });
+
+  test.each([
+    [{ ENABLE_TOOL_SEARCH: "false" }, ["toolSearch on"]],
+    [{ ENABLE_TOOL_SEARCH: "false", ANTHROPIC_BASE_URL: "https://gateway.example" }, []],
+    [{}, []],
+  ])("every tool, with %j: %j", async (env, expected) => {
+    const user = newUser();
+    user.write("~/.claude/settings.json", { env });
+    recordThree(user, { tools: [{ name: "Monitor", description: prose(1800) }] });
+    expect(await kindsOf(user)).toEqual(expected);
+  });
+});
+
 test("applies everything in one step, and undoes any one, or all byte for byte", async () => {
   const user = newUser();
   const file = installPlugins(user, { idle: [] });

@@ -1,5 +1,5 @@
 import { existsSync, readFileSync, rmSync, utimesSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import stringWidth from "string-width";
 import { describe, expect, test } from "vitest";
 import { periodOf } from "../../../src/inspect/usage/period.ts";
@@ -210,6 +210,11 @@ describe("on the screen", () => {
   ])("fits %i columns in %s with %j", (columns, language, args) => {
     const lines = user.out(args, { env: { COLUMNS: String(columns), CTXKIT_LANG: language } }).split("\n");
     expect(Math.max(...lines.map((line) => stringWidth(line)))).toBeLessThanOrEqual(columns);
+  });
+
+  test("--project takes a name from the table, and refuses one that is not there", () => {
+    expect(keysOf(user, "--by", "project", "--project", basename(other))).toEqual([other]);
+    expect(user.run(["usage", "--project", "typo"]).stderr).toContain('"typo" is neither a folder nor a project');
   });
 
   test("CSV has a row for each group of one project", () => {

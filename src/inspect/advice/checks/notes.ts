@@ -41,8 +41,8 @@ export const windowFilling: NoteCheck = {
         ? tr(`, with room for about ${plural(left, "more request")}`, `，大约还能容纳 ${left} 次请求`)
         : "";
     const text = tr(
-      `The window is ${share} full${outlook}. Compact or start afresh at the next pause.`,
-      `窗口已用 ${share}${outlook}。请在下次停顿时压缩或重新开始。`,
+      `The newest session's window is ${share} full${outlook}. If you go on with it, compact or start afresh at a pause.`,
+      `最新会话的窗口已用 ${share}${outlook}。若要继续，请在停顿时压缩或重新开始。`,
     );
     return { text, place: positionAt(session, session.timeline.requests.length - 1) };
   },

@@ -39,6 +39,8 @@ export interface PlannedCut {
   edits: SettingEdit[];
   /** What it takes out of requests. */
   carryings: readonly Carrying[];
+  /** What it puts into each in exchange. */
+  addedTokens?: number;
 }
 
 const REMEDIES: Partial<Record<OwnerKind, [string, string]>> = {
@@ -49,7 +51,7 @@ const REMEDIES: Partial<Record<OwnerKind, [string, string]>> = {
   tool: ["Deny the tool, so that its definition is not sent.", "禁用该工具，不再发送它的定义。"],
 };
 
-function planned(
+export function planned(
   { host, site }: Evidence,
   facts: Omit<Cut, "id" | "state">,
   draftEdits: () => SettingEdit[],
@@ -80,13 +82,19 @@ function isIdleIn(record: OwnerRecord, sessions: readonly SessionFigures[]): boo
   return isStillThere && (wasAlwaysThere || (sessions[0]?.startedAt ?? 0) - oldest.startedAt >= TRIAL_MS);
 }
 
+/** Without definitions that have been deferred since, which switching the owner off would not save again. */
+function stillSent({ carryings }: OwnerRecord): Carrying[] {
+  const isDefined = carryings.some(({ session, holding }) => holding.isDefinition && session === carryings[0]?.session);
+  return carryings.filter(({ holding }) => isDefined || !holding.isDefinition);
+}
+
 function switchingOff(evidence: Evidence, record: OwnerRecord): PlannedCut[] {
   const { adapter, site, sessions, here } = evidence;
   const { owner } = record;
   const remedy = REMEDIES[owner.kind];
   const scope = isIdleIn(record, sessions) ? "everywhere" : "project";
   if (!remedy || (scope === "project" && !isIdleIn(record, here))) return [];
-  const carryings = record.carryings.filter(({ session }) => scope === "everywhere" || here.includes(session));
+  const carryings = stillSent(record).filter(({ session }) => scope === "everywhere" || here.includes(session));
   // Some settings are kept for each project, so "everywhere" is asked of every checkout that carried the owner.
   const roots = scope === "project" ? [] : sessionsOf(carryings).map(({ root }) => root);
   const sites = [...new Set([site.projectRoot, ...roots.filter(existsSync)])].map((projectRoot) => ({
@@ -99,7 +107,7 @@ function switchingOff(evidence: Evidence, record: OwnerRecord): PlannedCut[] {
   return planned(evidence, { ...facts, savedUsd: costOf(carryings) }, draftEdits, carryings);
 }
 
-const isForeign = ({ owner }: OwnerRecord): boolean => !owner.name.toLowerCase().includes(OWN_NAME);
+export const isForeign = ({ owner }: OwnerRecord): boolean => !owner.name.toLowerCase().includes(OWN_NAME);
 
 /** A plugin goes whole if it can. Otherwise its unused parts go, where the host has a setting for them. */
 export function cutsOfUnused(evidence: Evidence, records: readonly OwnerRecord[]): PlannedCut[] {
@@ -117,7 +125,7 @@ export function unusedWithoutCut(
   const taken = new Set(cuts.flatMap(({ carryings }) => carryings));
   return records
     .filter((record) => ["plugin", "server"].includes(record.owner.kind) && isForeign(record))
-    .filter((record) => isIdleIn(record, sessions) && record.carryings.some((each) => !taken.has(each)))
+    .filter((record) => isIdleIn(record, sessions) && stillSent(record).some((each) => !taken.has(each)))
     .map(({ owner }) => asLabel(owner.name));
 }
 

@@ -20,6 +20,8 @@ export interface Holding extends Owner {
   /** Over the session. Null if a price is unknown. */
   usd: number | null;
   isShortened?: boolean | undefined;
+  /** The part of a tool, or of a server's tools, that deferring takes out: all but the names. */
+  isDefinition?: boolean | undefined;
 }
 
 export const ownerKey = ({ kind, name }: Owner): string => `${kind} ${name}`;
@@ -98,9 +100,10 @@ export function holdingsOf(conversations: readonly Conversation[], adapter: Fixe
     const fixed = fixedItemsOf(conversation, adapter);
     const scale = scaleOf(conversation, fixed);
     for (const { item, text, shares } of fixed) {
-      const charge = (owner: Owner, tokens: number): void => {
-        const holding = holdings.get(ownerKey(owner)) ?? { ...owner, tokens: 0, usd: 0 };
-        holdings.set(ownerKey(owner), holding);
+      const charge = (owner: Owner & Pick<Holding, "isDefinition">, tokens: number): void => {
+        const key = `${ownerKey(owner)} ${owner.isDefinition}`;
+        const holding = holdings.get(key) ?? { ...owner, tokens: 0, usd: 0 };
+        holdings.set(key, holding);
         holding.usd += meter.carrying(item, tokens).usd;
         if (agent === null && ledger.isCarried(item, 0)) holding.tokens += tokens;
       };
@@ -110,7 +113,10 @@ export function holdingsOf(conversations: readonly Conversation[], adapter: Fixe
         charge(owner, tokens);
         rest -= tokens;
       }
-      charge(ownerOf(item, adapter), rest);
+      const owner = ownerOf(item, adapter);
+      const defined = item.category === "toolDefinitions" ? rest - scale * weighWhole(`${item.label}\n`) : 0;
+      if (defined > 0) charge({ ...owner, isDefinition: true }, defined);
+      charge(owner, rest - Math.max(0, defined));
     }
   }
   return [...holdings.values()].map((each) => ({ ...each, usd: Number.isNaN(each.usd) ? null : each.usd }));

@@ -16,7 +16,7 @@ import { Session } from "../../../sessions/session.ts";
 import { type Holding, holdingsOf, usesIn } from "./itemise.ts";
 import { compactionSaving, type LifetimeCosts, lifetimeCosts } from "./what-if.ts";
 
-const PERIOD_MS = 30 * 86_400_000;
+export const PERIOD_MS = 30 * 86_400_000;
 /** A subagent may work on while its parent's record stands still. */
 const RUNNING_MS = 3_600_000;
 

@@ -7,10 +7,18 @@ import { sumOf } from "../../../sessions/ledger/apportion.ts";
 import { siteOf } from "../../../setup/changes.ts";
 import type { CalledTools } from "../check.ts";
 import { appliedCuts } from "./apply.ts";
-import { cacheLifetimeCut, compactionLimitCut, cutsOfUnused, type PlannedCut, unusedWithoutCut } from "./cuts.ts";
+import {
+  cacheLifetimeCut,
+  compactionLimitCut,
+  cutsOfUnused,
+  type Evidence,
+  type PlannedCut,
+  unusedWithoutCut,
+} from "./cuts.ts";
+import { serverDeferrals, toolSearchCut } from "./deferrals.ts";
 import { type Holding, toolsCalled } from "./itemise.ts";
-import { readMonth, type SessionFigures } from "./month.ts";
-import { ownersIn, ownerView } from "./owners.ts";
+import { PERIOD_MS, readMonth, type SessionFigures } from "./month.ts";
+import { type OwnerRecord, ownersIn, ownerView } from "./owners.ts";
 import type { FixedPart } from "./views.ts";
 
 export interface HostSurvey {
@@ -32,7 +40,20 @@ function predictedTokens({ holdings }: SessionFigures, cuts: readonly PlannedCut
     tokensOf(skills.filter((skill) => gone.has(skill))),
     (waiting.length * tokensOf(described)) / Math.max(1, described.length),
   );
-  return Math.round(tokensOf(holdings.filter((holding) => !gone.has(holding))) + regained);
+  const added = sumOf(cuts, ({ addedTokens = 0 }) => addedTokens);
+  return Math.round(tokensOf(holdings.filter((holding) => !gone.has(holding))) + regained + added);
+}
+
+/** Deferring is the gentler remedy, so a server that can be deferred is not switched off as well. */
+function cutsOfOwners(evidence: Evidence, records: readonly OwnerRecord[]): { cuts: PlannedCut[]; byHand: string[] } {
+  const deferrals = serverDeferrals(evidence, records);
+  const deferred = new Set(deferrals.flatMap(({ carryings }) => carryings));
+  const others = records.filter(({ carryings }) => !carryings.some((each) => deferred.has(each)));
+  const switchedOff = cutsOfUnused(evidence, others);
+  return {
+    cuts: [...deferrals, ...switchedOff, ...toolSearchCut(evidence, others, switchedOff)],
+    byHand: unusedWithoutCut(evidence, others, switchedOff),
+  };
 }
 
 function tokensBeforeCuts(
@@ -54,8 +75,8 @@ async function surveyHost(workspace: Workspace, host: string, found: readonly Fo
   if (!newest) return [];
   const records = ownersIn(sessions);
   const evidence = adapter && { host, adapter, site: siteOf(workspace), sessions, here };
-  const unused = evidence && problems.length === 0 ? cutsOfUnused(evidence, records) : [];
-  const cuts = evidence ? [...unused, ...cacheLifetimeCut(evidence), ...compactionLimitCut(evidence)] : [];
+  const unused = evidence && problems.length === 0 ? cutsOfOwners(evidence, records) : { cuts: [], byHand: [] };
+  const cuts = evidence ? [...unused.cuts, ...cacheLifetimeCut(evidence), ...compactionLimitCut(evidence)] : [];
   cuts.sort(({ cut: a }, { cut: b }) => (b.savedUsd ?? 0) - (a.savedUsd ?? 0) || b.tokens - a.tokens);
   const view: FixedPart = {
     host,
@@ -70,18 +91,22 @@ async function surveyHost(workspace: Workspace, host: string, found: readonly Fo
       .map((record) => ownerView(record, sessions))
       .sort((a, b) => (b.costUsd ?? 0) - (a.costUsd ?? 0) || b.tokens - a.tokens),
     cuts: cuts.map(({ cut }) => cut),
-    unusedWithoutCut: evidence && problems.length === 0 ? unusedWithoutCut(evidence, records, cuts) : [],
+    unusedWithoutCut: unused.byHand,
     problems,
   };
   return [{ view, cuts, calledTools: [...new Set(sessions.flatMap(({ uses }) => toolsCalled(uses)))] }];
 }
 
+/** The host used last comes first. One that has since been left for a month is dropped, unless this project used it. */
 export async function surveyFixedPart(workspace: Workspace, scope: SessionScope): Promise<HostSurvey[]> {
   const surveys: HostSurvey[] = [];
-  for (const [host, found] of groupBy((await listSessions(workspace, scope)).sessions, ({ ref }) => ref.host)) {
-    surveys.push(...(await surveyHost(workspace, host, found)));
-  }
-  return surveys;
+  const byHost = groupBy((await listSessions(workspace, scope)).sessions, ({ ref }) => ref.host);
+  for (const [host, found] of byHost) surveys.push(...(await surveyHost(workspace, host, found)));
+  const endOf = ({ view }: HostSurvey): number => Date.parse(view.until);
+  const since = Math.max(...surveys.map(endOf)) - PERIOD_MS;
+  return surveys
+    .filter((survey) => endOf(survey) >= since || byHost.get(survey.view.host)?.some(({ isHere }) => isHere))
+    .sort((a, b) => endOf(b) - endOf(a));
 }
 
 export function calledToolsOf(surveys: readonly HostSurvey[]): CalledTools {

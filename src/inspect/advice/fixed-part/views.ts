@@ -18,7 +18,8 @@ export interface OwnerView {
 export interface Cut {
   /** For `--apply` and `--undo`. */
   id: string;
-  kind: OwnerKind | "cacheLifetime" | "compactionLimit";
+  /** An owner's kind switches that owner off. `deferral` is of the server that `name` names. */
+  kind: OwnerKind | "deferral" | "toolSearch" | "cacheLifetime" | "compactionLimit";
   name: string;
   scope: "everywhere" | "project";
   remedy: string;

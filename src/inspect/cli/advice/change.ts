@@ -10,6 +10,7 @@ import { canAsk, type PlanOptions } from "../../../setup/apply-plans.ts";
 import { renderDiff } from "../../../setup/diff.ts";
 import { advise } from "../../advice/advise.ts";
 import { appliedIds, fixableFinding, planApply, planUndoOf } from "../../advice/apply.ts";
+import type { PlannedCut } from "../../advice/fixed-part/cuts.ts";
 import { calledToolsOf, type HostSurvey } from "../../advice/fixed-part/survey.ts";
 import type { FixPlan } from "../../advice/fixes.ts";
 import type { WasteFinding } from "../../advice/views.ts";
@@ -52,8 +53,15 @@ function allBut(ids: readonly string[], except: string | undefined): string[] {
   );
 }
 
-/** `all` leaves switching a server off to its cut, which asks for more evidence than a finding does. */
-const belongsInAll = ({ fix }: WasteFinding): boolean => fix?.action !== "disableServer";
+/**
+ * `all` leaves switching a server off to its cut, which asks for more evidence than a finding does. Nor does it hide
+ * tools whose definitions a cut takes out anyway.
+ */
+function belongsInAll({ host, fix }: WasteFinding, offered: readonly PlannedCut[]): boolean {
+  if (fix?.action !== "hideTools") return fix?.action !== "disableServer";
+  const taken = offered.flatMap((cut) => (cut.host === host ? cut.carryings : []));
+  return !taken.some(({ holding }) => holding.kind === "server" && holding.name === fix.server);
+}
 
 /** `choice` is `all`, or ids with commas between them. */
 export async function applyRemedies(
@@ -64,7 +72,7 @@ export async function applyRemedies(
 ): Promise<void> {
   const { findings } = await advise(workspace, sessions, calledToolsOf(surveys));
   const offered = surveys.flatMap(({ cuts }) => cuts);
-  const ready = [...offered.map(({ cut }) => cut), ...findings.filter(belongsInAll)]
+  const ready = [...offered.map(({ cut }) => cut), ...findings.filter((each) => belongsInAll(each, offered))]
     .filter(({ state }) => state === "ready")
     .map(({ id }) => id);
   const ids = allBut(choice === ALL ? ready : idsIn(choice), options.except);

@@ -30,10 +30,19 @@ function describeEvidence(largest: ChargeView, count: number): string {
   return tr(`${charge} from ${formatMark(largest)}${rest}`, `自 ${formatMark(largest)} 起 ${charge}${rest}`);
 }
 
+/** They come by size, which ranks a cache break far below what it cost. That order stays if a price is unknown. */
+export function dearestFirst(findings: readonly WasteFinding[]): readonly WasteFinding[] {
+  const isPriced = findings.every(({ costUsd }) => costUsd !== null);
+  return isPriced ? findings.toSorted((a, b) => (b.costUsd ?? 0) - (a.costUsd ?? 0)) : findings;
+}
+
 /** A finding's price and culprit, what happened, and what to do. */
 export function renderFinding(screen: Screen, finding: WasteFinding, rank: number, inputTokens: number): string[] {
   const { tokens, costUsd, culprit, title, remedy } = finding;
-  const price = [about(tokens), formatShare(tokens, inputTokens), ...(costUsd === null ? [] : [formatUsd(costUsd)])];
+  const price = [
+    ...(costUsd === null ? [] : [formatUsd(costUsd)]),
+    `${about(tokens)} (${formatShare(tokens, inputTokens)})`,
+  ];
   return [
     screen.bold(screen.line(`${`${rank}.`.padEnd(2)} ${price.join(" · ")}  ${culprit}`)),
     ...paragraph(screen, tr(`${title} ${remedy}`, title + remedy)),
@@ -112,7 +121,7 @@ function checksRun(screen: Screen, checks: readonly CheckRun[]): string[] {
 
 export function renderAdvice(screen: Screen, advice: Advice, target: AdviceScope, showsAll: boolean): string {
   const { findings, notes, freshStart, outcomes, inputTokens } = advice;
-  const shown = showsAll ? findings : findings.slice(0, MAX_FINDINGS);
+  const shown = dearestFirst(findings).slice(0, showsAll ? undefined : MAX_FINDINGS);
   const hidden = findings.length - shown.length;
   const section = (title: string, note: string, lines: string[]): string[] =>
     lines.length > 0 ? [screen.heading(title, note), ...lines] : [];

@@ -5,6 +5,7 @@ import { sumOf } from "../../../sessions/ledger/apportion.ts";
 import { formatShare, formatUsd } from "../../../sessions/ledger/format.ts";
 import { MIN_SESSIONS } from "../../advice/fixed-part/cuts.ts";
 import type { Cut, FixedPart, OwnerView } from "../../advice/fixed-part/views.ts";
+import { localDate } from "../../usage/period.ts";
 import type { Screen } from "../screen.ts";
 import { counted } from "../words.ts";
 import { about } from "./words.ts";
@@ -12,7 +13,7 @@ import { about } from "./words.ts";
 const MAX_OWNERS = 12;
 const NAMED_CUTS = 4;
 
-const KINDS: Record<Cut["kind"], [string, string]> = {
+const KINDS: Record<OwnerView["kind"], [string, string]> = {
   plugin: ["plugin", "插件"],
   skill: ["skill", "技能"],
   agent: ["agent", "子代理"],
@@ -21,14 +22,18 @@ const KINDS: Record<Cut["kind"], [string, string]> = {
   instructions: ["instructions", "指令文件"],
   hook: ["hook", "钩子"],
   host: ["host", "宿主"],
-  cacheLifetime: ["cache", "缓存"],
-  compactionLimit: ["compaction", "压缩"],
 };
 
 const HOST_PARTS: Record<string, [string, string]> = {
   system: ["system prompt", "系统提示词"],
   injected: ["its own notices", "宿主自己的提示"],
   unrecorded: ["not recorded", "未记录的部分"],
+};
+
+const REASONS: Record<Cut["scope"] | "deferral", [string, string]> = {
+  everywhere: ["never used, to be switched off", "从未使用，可以关闭"],
+  project: ["used only in other projects, to be off in this one", "只在其他项目用过，可在本项目关闭"],
+  deferral: ["seldom or never used, to be loaded on demand", "很少或从未使用，可改为按需加载"],
 };
 
 const price = (usd: number | null): string => (usd === null ? "?" : formatUsd(usd));
@@ -61,13 +66,11 @@ function describeCuts(cuts: readonly Cut[]): string {
   const { kind, scope, remedy } = cuts[0] as Cut;
   const usd = totalUsd(cuts.map(({ savedUsd }) => savedUsd));
   const saving = usd === null ? "" : `≈${formatUsd(usd)} · `;
-  if (kind === "cacheLifetime" || kind === "compactionLimit") return saving + remedy;
+  if (kind === "toolSearch" || kind === "cacheLifetime" || kind === "compactionLimit") return saving + remedy;
   const names = [...cuts.slice(0, NAMED_CUTS).map(({ name }) => name), ...(cuts.length > NAMED_CUTS ? ["…"] : [])];
-  const what = counted(cuts.length, KINDS[kind][0], `个${KINDS[kind][1]}`);
-  const where =
-    scope === "project"
-      ? tr("used only in other projects, to be off in this one", "只在其他项目用过，可在本项目关闭")
-      : tr("never used", "从未使用");
+  const [english, chinese] = KINDS[kind === "deferral" ? "server" : kind];
+  const what = counted(cuts.length, english, `个${chinese.replace(/^\w/, " $&")}`);
+  const where = tr(...REASONS[kind === "deferral" ? kind : scope]);
   return tr(`${saving}${what} ${where}: ${names.join(", ")}`, `${saving}${what}${where}：${names.join("、")}`);
 }
 
@@ -121,7 +124,7 @@ function offer(screen: Screen, part: FixedPart, showsAll: boolean): string[] {
 export function renderFixedPart(screen: Screen, part: FixedPart, showsAll: boolean): string[][] {
   const { host, until, sessions, projects, firstRequestTokens, tokensBeforeCuts, owners } = part;
   const { name } = hostById(host);
-  const [size, day] = [about(firstRequestTokens), until.slice(0, 10)];
+  const [size, day] = [about(firstRequestTokens), localDate(Date.parse(until))];
   const facts = [
     tr(`30 days to ${day}`, `截至 ${day} 的 30 天`),
     counted(sessions, "session", "个会话"),
@@ -135,7 +138,7 @@ export function renderFixedPart(screen: Screen, part: FixedPart, showsAll: boole
   const columns = [
     { title: tr("Owner", "归属") },
     { title: "", shrinks: true },
-    { title: "Tokens", align: "right" },
+    { title: tr("Tokens", "token"), align: "right" },
     { title: tr("Cost", "费用"), align: "right" },
     { title: tr("Uses", "使用次数"), align: "right" },
   ] as const;
