@@ -117,11 +117,11 @@ test("notes that an unclosed private span takes with it are reported", () => {
 });
 
 test("a file gives the same records however it was saved", () => {
-  const line = '{"text":"你好","session":7,"speaker":null,"time":"2024-05-08T10:00:00Z"}';
+  const line = '{"text":"编译失败","session":7,"speaker":null,"time":"2024-05-08T10:00:00Z"}';
   const { records } = read(`${line}\n${line}\n`);
   expect(new Set(records.map(({ key }) => key)).size).toBe(2);
-  const [before, after] = `${line}\n`.split("你好").map((part) => Buffer.from(part));
-  const gbk = Buffer.concat([before, Buffer.from([0xc4, 0xe3, 0xba, 0xc3]), after]);
+  const [before, after] = `${line}\n`.split("编译失败").map((part) => Buffer.from(part));
+  const gbk = Buffer.concat([before, Buffer.from("b1e0d2ebcaa7b0dc", "hex"), after]);
   const saved = [
     `\ufeff${line}\r\n\r\n// note\r\n${line}`,
     `[\n${line},\n${line}]`,

@@ -1,12 +1,26 @@
-// The encoding detector is a megabyte, so it stays out of the bundles: src/core/text/decode.ts loads it when it must.
-import { copyFileSync, mkdirSync } from "node:fs";
-import { createRequire } from "node:module";
+// The encoding detector is WebAssembly, so it stays out of the bundles: src/core/text/decode.ts loads it when it must.
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { dist } from "../layout.mjs";
+import { build as bundle } from "rolldown";
+import { dist, root } from "../layout.mjs";
 
-export function build() {
-  const detector = createRequire(import.meta.url).resolve("jschardet");
-  mkdirSync(join(dist, "charset"));
-  copyFileSync(detector, join(dist, "charset", "detector.cjs"));
-  return [detector];
+/** The package imports its `.wasm` file as a module, which Node 20 cannot. This is that module, as JavaScript. */
+function wasmAsModule(path) {
+  const bytes = readFileSync(path);
+  const names = WebAssembly.Module.exports(new WebAssembly.Module(bytes)).map(({ name }) => name);
+  return `import * as glue from "./chardetng_wasm_bg.js";
+    const compiled = new WebAssembly.Module(Buffer.from("${bytes.toString("base64")}", "base64"));
+    export const { ${names} } = new WebAssembly.Instance(compiled, { "./chardetng_wasm_bg.js": glue }).exports;`;
+}
+
+export async function build() {
+  const { output } = await bundle({
+    cwd: root,
+    input: "chardetng-wasm",
+    platform: "node",
+    resolve: { mainFields: ["module"] },
+    plugins: [{ name: "wasm", load: { filter: { id: /\.wasm$/ }, handler: wasmAsModule } }],
+    output: { file: join(dist, "charset", "detector.cjs"), format: "cjs" },
+  });
+  return output[0].moduleIds;
 }

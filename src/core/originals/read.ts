@@ -1,10 +1,9 @@
-import { isAscii } from "node:buffer";
 import { existsSync } from "node:fs";
 import { pathToFileURL } from "node:url";
 import { CtxkitError, codeOf, usageError } from "../base/errors.ts";
 import { tr } from "../base/language.ts";
 import { connect, type Database } from "../store/driver.ts";
-import { detectEncoding } from "../text/decode.ts";
+import { ChunkDecoder } from "../text/decode.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import type { Reach } from "./erase.ts";
 import { parseRef, type Ref } from "./ref.ts";
@@ -71,14 +70,10 @@ function* readChunks(db: Database, ref: Ref, id: number, bytes: number): Generat
   if (readBytes < bytes) throw missing(db, ref);
 }
 
-/** The first chunk that is not plain ASCII decides the encoding: a GBK log may be English for megabytes. */
 function* decodeChunks(chunks: Iterable<Uint8Array>): Generator<string> {
-  let decoder: TextDecoder | undefined;
-  for (const chunk of chunks) {
-    if (!decoder && (!isAscii(chunk) || chunk.includes(0))) decoder = new TextDecoder(detectEncoding(chunk) ?? "utf-8");
-    yield (decoder ?? new TextDecoder()).decode(chunk, { stream: true });
-  }
-  if (decoder) yield decoder.decode();
+  const decoder = new ChunkDecoder();
+  for (const chunk of chunks) yield decoder.write(chunk);
+  yield decoder.end();
 }
 
 /**

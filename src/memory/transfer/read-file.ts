@@ -90,7 +90,10 @@ export function readImportFile(bytes: Uint8Array, fileName: string): ImportFile 
     throw new CtxkitError(
       "NOT_TEXT",
       tr(`${fileName} is not a text file.`, `${fileName} 不是文本文件。`),
-      tr("Import an export, JSON Lines or Markdown.", "请导入导出文件、JSON Lines 或 Markdown。"),
+      tr(
+        "Import an export, JSON Lines or Markdown. Text in the UTF-16 encoding needs a BOM.",
+        "请导入导出文件、JSON Lines 或 Markdown。UTF-16 编码的文本需要带 BOM。",
+      ),
     );
   }
   const text = decodeText(bytes, encoding);

@@ -149,6 +149,13 @@ describe.runIf(canConfine)("output", () => {
   });
 });
 
+test.runIf(canConfine).each(["utf8", "utf16le"])("long output in %s is read across our own cuts", async (encoding) => {
+  const text = `"\\ufeff" + "订单已经处理完毕\\n".repeat(150001) + "错误：连接中断\\n" + "库存已经同步\\n".repeat(150001)`;
+  const code = `process.stdout.write(Buffer.from(${text}, "${encoding}"))`;
+  const { text: digest } = await server.call("ctx_execute", { language: "javascript", code });
+  expect(digest).toMatch(/订单已经处理完毕.*库存已经同步.*错误：连接中断/s);
+});
+
 describe.runIf(canConfine)("ctx_execute_file", () => {
   const savedAs = {
     "utf-8": Buffer.from("编译失败 ok"),

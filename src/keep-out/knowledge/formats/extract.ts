@@ -49,7 +49,10 @@ function decode({ bytes, name }: RawDocument, declared: (string | undefined)[]):
     throw new CtxkitError(
       "SOURCE_NOT_TEXT",
       tr(`${name} is not text, HTML or PDF.`, `${name} 不是文本、HTML 或 PDF。`),
-      tr("Convert it to one of those first.", "请先将其转换为以上格式之一。"),
+      tr(
+        "Convert it to one of those first. Text in the UTF-16 encoding needs a BOM.",
+        "请先将其转换为以上格式之一。UTF-16 编码的文本需要带 BOM。",
+      ),
     );
   }
   const isEvident = detected.startsWith("utf-16") || (isUtf8(bytes) && !isAscii(bytes));

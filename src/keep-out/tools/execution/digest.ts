@@ -1,5 +1,6 @@
 // What the model is shown of one stream of output.
 
+import { isAscii } from "node:buffer";
 import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
 import type { Call } from "../../../compress/call.ts";
 import { fitLines } from "../../../compress/lines/fit.ts";
@@ -100,8 +101,10 @@ function edges({ spool, start, end }: OutputRange, newlines: number | undefined,
   if (!encoding) return "[binary data]";
   // An even offset keeps UTF-16 in step.
   const last = spool.read(end - edgeBytes + ((end - start - edgeBytes) % 2), end);
-  const head = cleanLines(decodeText(first).replace(/\n[^\n]*$/, ""));
-  const tail = cleanLines(decodeText(last).replace(/^[^\n]*\n(?=.)/s, ""));
+  // The tail may start inside a character, so only its whole lines are evidence of an encoding.
+  const tailEncoding = isAscii(first) ? detectEncoding(last.subarray(last.indexOf(NEWLINE) + 1)) : encoding;
+  const head = cleanLines(decodeText(first, encoding).replace(/\n[^\n]*$/, ""));
+  const tail = cleanLines(decodeText(last, tailEncoding ?? encoding).replace(/^[^\n]*\n(?=.)/s, ""));
   const between = newlines === undefined ? 0 : newlines - head.length - tail.length;
   const room = Math.min(maxBytes, EDGES_SHOWN_BYTES) - MARKER_BYTES;
   return [fitLines(head, room * 0.3).text, between > 0 ? gap(between) : "[…]", fitLines(tail, room * 0.7).text].join(

@@ -1,7 +1,7 @@
 import { errorKindOf } from "../../../compress/lines/fit.ts";
 import { isSevere, JUDGED_CHARS } from "../../../compress/lines/severity.ts";
 import { cleanLines, clipLine } from "../../../compress/lines/text.ts";
-import { decodeText } from "../../../core/text/decode.ts";
+import { ChunkDecoder } from "../../../core/text/decode.ts";
 
 /** Finding these first is many times faster than judging every line. */
 const ALARM =
@@ -11,9 +11,10 @@ const MAX_KINDS = 1000;
 /** One line for each kind of error in output that is too long to hold, and passes by in pieces. */
 export class ErrorSample {
   readonly #kinds = new Map<string, { line: string; count: number }>();
+  readonly #decoder = new ChunkDecoder();
 
   add(piece: Uint8Array): void {
-    const text = decodeText(piece);
+    const text = this.#decoder.write(piece);
     const alarm = new RegExp(ALARM);
     for (let found = alarm.exec(text); found; found = alarm.exec(text)) {
       alarm.lastIndex = text.indexOf("\n", found.index) + 1 || text.length;

@@ -43,7 +43,7 @@ const USE_THE_PATH = "Nothing was run. Open FILE_CONTENT_PATH yourself, and do n
 /** The first piece that is not plain ASCII decides: a GBK log may be English for megabytes. */
 async function encodingOf(path: string): Promise<Encoding> {
   for await (const piece of createReadStream(path, { highWaterMark: PIECE_BYTES })) {
-    if (!isAscii(piece) || piece.includes(0)) return detectEncoding(piece) ?? "utf-8";
+    if (!isAscii(piece)) return detectEncoding(piece) ?? "utf-8";
   }
   return "utf-8";
 }
