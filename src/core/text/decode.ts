@@ -25,12 +25,11 @@ function guess(bytes: Uint8Array): Encoding {
   return PORTABLE_NAMES[name] ?? name;
 }
 
-/** As Git tells them apart. */
-const isBinary = (bytes: Uint8Array): boolean => bytes.subarray(0, SAMPLE_BYTES).includes(0);
-
-/** The encoding of a text, or undefined for binary data. */
+/** The encoding of a text, or undefined for binary data, which Git too knows by a NUL. */
 export function detectEncoding(bytes: Uint8Array): Encoding | undefined {
-  return encodingOfBom(bytes) ?? (isBinary(bytes) ? undefined : isUtf8(bytes) ? "utf-8" : guess(bytes));
+  const declared = encodingOfBom(bytes);
+  if (declared || bytes.subarray(0, SAMPLE_BYTES).includes(0)) return declared;
+  return isUtf8(bytes) ? "utf-8" : guess(bytes);
 }
 
 /** Line ends are kept. */

@@ -1,3 +1,5 @@
+// The rules are our own because most secrets in a session are passwords known only by their label, for which secretlint
+// has no rule, and because it is asynchronous while hooks mask as they store. Its key formats are all covered here.
 // Every repetition here is bounded or starts at a fixed prefix, so the time taken stays linear in the text.
 
 // "The password is sunshine" reveals a password, and "the password is wrong" does not.
@@ -17,16 +19,19 @@ const DESCRIBES = new RegExp(
 const STATES = /(?: is:?|[是为成：]:?|[码令]:?) *$/;
 /** Matches where the statement ends after the value. In "the password is stored in…", more follows. */
 const CLAUSE_ENDS = /^(?:[.!)]?(?:\s*$|[ \t]*[\n，。；！、）])|[.!,;] | (?:and|but|btw) | [-–—] )/;
-const LINE_ENDS = /^[ \t]*(?:\r?\n|$)/;
+const LINE_ENDS = /^[ \t]*(?:\r?\n|$)|^[ \t]+#/;
 const SUPPOSES = /\b(?:if|when|whether|unless|until|why|ensure|check|assert)\b[^.,;:\n]*$/i;
 
 /** `before` and `after` are the text around the label and its value. */
 function isPlainPassword(value: string, label: string, before: string, after: string): boolean {
   const word = value.replace(/!$/, "");
-  if (!/^[A-Za-z\d]{4,40}$/.test(word) || DESCRIBES.test(word)) return false;
-  if (STATES.test(label)) return CLAUSE_ENDS.test(after) && !SUPPOSES.test(before);
-  // After a colon, a capital or a comma means a type or a variable. A bare word ends its line in YAML and in notes.
-  return /: *$/.test(label) && word === word.toLowerCase() && LINE_ENDS.test(after);
+  if (!/^[A-Za-z\d][\w-]{3,39}$/.test(word) || DESCRIBES.test(word)) return false;
+  const isCompound = /[_-]/.test(word);
+  if (STATES.test(label)) return !isCompound && CLAUSE_ENDS.test(after) && !SUPPOSES.test(before);
+  const namesCode = /[A-Z_-]/.test(word) && (hasCodeWord(word) || HOLDS_A_PASSWORD.test(word));
+  // An inner capital or a comma means a type or a variable. A bare word ends its line in YAML, in INI and in notes.
+  const isSetting = /: *$/.test(label) || (/= *$/.test(label) && /(?:^|\n)\w*$/.test(before));
+  return isSetting && !namesCode && !/.[A-Z]/.test(word) && LINE_ENDS.test(after);
 }
 
 const MASK = "[secret]";
@@ -48,9 +53,10 @@ const PRIVATE_KEY =
 const KNOWN_KEY = anyOf(
   [
     /\b(?:sk|rk)[-_](?=[\w-]{0,200}[0-9A-Z])[\w-]{16,}/,
-    /\b(?:gh[pousr]_|github_pat_|glpat-|npm_|pypi-|hf_|gsk_|xai-|whsec_|dop_v1_|shpat_)(?=[\w-]{0,200}\d)[\w-]{20,}/,
-    /\b(?:GOCSPX-|glsa_|glc_|hv[sb]\.|lin_api_|ntn_|sbp_|figd_|dckr_pat_|tskey-|AGE-SECRET-KEY-)(?=[\w-]{0,200}\d)[\w-]{20,}/,
-    /\b(?:xox[abeprs]|xapp)-[\w-]{10,}/,
+    /\b(?:gh[pousr]_|github_pat_|glpat-|npm_|pypi-|gsk_|xai-|whsec_|dop_v1_|shp(?:at|ca|pa|ss)_|vc[aikpr]_)(?=[\w-]{0,200}(?:\d|[a-z][A-Z]{2}))[\w-]{20,}/,
+    /\b(?:GOCSPX-|glsa_|hv[bsr]\.|lin_api_|ntn_|sbp_|figd_|dckr_pat_|tskey-|AGE-SECRET-KEY-)(?=[\w-]{0,200}(?:\d|[a-z][A-Z]{2}))[\w-]{20,}/,
+    /\b(?:hf_[A-Za-z\d]{30,}|dapi[\da-f]{32}(?:-\d)?|(?:glc_|ops_ey)[A-Za-z\d+/]{32,}={0,2})/,
+    /\b(?:xox[abeoprs]|xapp)-[\w-]{10,}/,
     /\b(?:AKIA|ASIA|AKID|LTAI)[0-9A-Za-z]{12,}/,
     /\b(?:AIza|ya29\.|SG\.)[\w.-]{30,}/,
     /(?<![\w-])eyJ[\w-]{8,4000}\.[\w-]{8,}\.[\w-]*/,
@@ -61,6 +67,7 @@ const KNOWN_KEY = anyOf(
 
 /** Secrets that are recognised by position: in a URL, a header or a command. The first group of each is kept. */
 const POSITIONAL_SECRETS = [
+  /(:\/\/)\w{20,100}(?=:x-oauth-basic@)/,
   /(:\/\/[^\s:@/[]{0,100}:)(?:[^\s/]{1,200}|(?!\d{1,5}\/|[$<{])[^\s@"']{1,200})(?=@)/,
   /(\bBearer +|\bAuthorization["']?: *["']?(?:Basic|Token) +)(?=[\w.~+/-]{0,200}[0-9=])[\w.~+/=-]{12,}/,
   /(hooks\.slack\.com\/services\/|\/bot\/v2\/hook\/|webhook\/send\?key=|\/api\/webhooks\/)[\w/-]{16,}/,
@@ -99,7 +106,7 @@ const REFERENCE = new RegExp(
 );
 const PROPERTY = /^[A-Za-z_]+(?:\??\.[A-Za-z_]\w*)+[.!]?$/;
 const CALLEE = /^[A-Za-z_][\w.:<>?!-]*(?=[([])/;
-const TYPE_OR_LITERAL = /^(?:string|str|text|null|none|nil|undefined|true|false|required|password)$/i;
+const TYPE_OR_LITERAL = /^(?:string|str|text|null|none|nil|undefined|true|false|required|password)[):;\]]*$/i;
 
 /** What code that fetches, makes or declares a password is called. Only whole words count: "Bread" does not read. */
 const CODE_WORD = new RegExp(
@@ -112,17 +119,22 @@ const CODE_WORD = new RegExp(
 );
 /** `NAME=`, as in a shell or an .env file, where a bare value is text. */
 const SETS_VARIABLE = /[A-Z]=$/;
+const GIVES_VALUE = /[:：=是为成]| is /;
 
 const hasCodeWord = (name: string): boolean =>
   name.split(/[^A-Za-z\d]+|(?<=[a-z\d])(?=[A-Z])/).some((word) => CODE_WORD.test(word));
 
-/** Tells `config.db.password` from a password with a dot in it. */
-function isProperty(value: string, label: string, isPassword: boolean, isQuoted: boolean): boolean {
-  if (!PROPERTY.test(value)) return false;
+/** What code calls a password, or the object that has it. */
+const HOLDS_A_PASSWORD = /pass|pw|secret|token|cred|key|auth|^(?:this|self|cls)\b/i;
+/** What follows the last value in a call, an object or a statement. */
+const EXPRESSION_ENDS = /^(?:[,;][ \t]*(?:\r?\n|$)| ?[)}]| (?:\|\||\?\??|&&|=|as|or|if) )/;
+
+/** Tells `config.db.password` from `john.doe`. Code that passes a password on nearly always calls it one. */
+function isProperty(value: string, isPassword: boolean, isText: boolean, after: string): boolean {
   if (!isPassword || hasCodeWord(value)) return true;
   // Code numbers its names with one digit, as in `form.password2`.
   if (/\d\d[.!]?$|\d{4}/.test(value)) return false;
-  return NAMES_A_SECRET.test(value) || !(isQuoted || SETS_VARIABLE.test(label));
+  return HOLDS_A_PASSWORD.test(value) || (!isText && EXPRESSION_ENDS.test(after));
 }
 
 /** Tells `getpass()` and `os.environ[` from a password with a bracket in it. */
@@ -141,7 +153,7 @@ function isSecretValue(value: string, label: string, isPassword: boolean, isQuot
   const isMixed = /\d/.test(value) && /[a-z]/i.test(value);
   if (!isPassword) return (isMixed && value.length >= 12) || /^[A-Za-z+/=]{32,}$/.test(value);
   // Any word can be a password, but only where it is plainly assigned: "the password is hashed" is prose.
-  const isAssigned = label.endsWith("=") || (isQuoted && /[:：=是为]| is /.test(label));
+  const isAssigned = label.endsWith("=") || (isQuoted && GIVES_VALUE.test(label));
   return (
     isAssigned || (value.length >= 6 && /[\d@#$%^&*]/.test(value) && !/^(?:bcrypt|argon|sha|pbkdf|base64)/i.test(value))
   );
@@ -162,16 +174,19 @@ function maskNamedValue(whole: string, label: string, password: string | undefin
   const [at, text] = rest.slice(-2) as [number, string];
   const value = doubleQuoted ?? singleQuoted ?? chineseQuoted ?? withoutPunctuation(bare ?? "");
   if (!value || REFERENCE.test(value) || TYPE_OR_LITERAL.test(value)) return whole;
-  if (isProperty(value, label, password !== undefined, bare === undefined)) return whole;
-  if (bare !== undefined && isCall(value, label, password !== undefined)) return whole;
+  const [isPassword, isQuoted] = [password !== undefined, bare === undefined];
+  if (!isQuoted && isCall(value, label, isPassword)) return whole;
   const end = at + label.length + value.length;
   const [before, after] = [
     text.slice(Math.max(0, at - CONTEXT_CHARACTERS), at),
     text.slice(end, end + CONTEXT_CHARACTERS),
   ];
+  const isDotted = PROPERTY.test(value);
+  if (isDotted && isProperty(value, isPassword, isQuoted || SETS_VARIABLE.test(label), after)) return whole;
   const isSecret =
-    isSecretValue(value, label, password !== undefined, bare === undefined) ||
-    (password !== undefined && isPlainPassword(value, label, before, after));
+    (isDotted && GIVES_VALUE.test(label)) ||
+    isSecretValue(value, label, isPassword, isQuoted) ||
+    (isPassword && isPlainPassword(value, label, before, after));
   return isSecret ? label + whole.slice(label.length).replace(value, MASK) : whole;
 }
 
