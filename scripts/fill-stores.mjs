@@ -8,7 +8,7 @@ import { json } from "node:stream/consumers";
 import { gzipSync } from "node:zlib";
 import { needsPostgres, query, startPostgres } from "../test/memory/team-server/postgres.mjs";
 import { newOperator, stop } from "../test/memory/team-server/support.mjs";
-import { fillStores, SCOPE } from "../test/package/compatibility/fill.mjs";
+import { fillSessionStores, fillStores, SCOPE } from "../test/package/compatibility/fill.mjs";
 import { callerOf, fillServer, fillTokens } from "../test/package/compatibility/fill-server.mjs";
 import { checkout, cleanUp, newUser, onCleanUp } from "../test/support/user.mjs";
 
@@ -32,7 +32,8 @@ function saveDatabase(file, folder) {
 async function saveLocalStores(folder) {
   const user = newUser({ config: { models: { embedding: await startEmbedder() } } });
   const { refs, memoryId } = await fillStores(user);
-  user.configure({});
+  user.configure({ memory: { distil: true } });
+  const folded = fillSessionStores(user);
   const inScope = [
     ["memory", "export"],
     ["memory", "list", "--all", "--json"],
@@ -43,11 +44,14 @@ async function saveLocalStores(folder) {
   const calls = [
     ...inScope.map((args) => [...args, "--scope", SCOPE]),
     ["memory", "list", "--scope", "personal", "--json"],
-    ...refs.map((ref) => ["retrieve", ref]),
+    ...[...refs, folded].map((ref) => ["retrieve", ref]),
   ];
   const readings = calls.map((args) => ({ args, stdout: user.out(args) }));
-  writeFileSync(join(folder, "readings.json.gz"), gzipSync(JSON.stringify({ project: user.project, readings })));
-  for (const name of ["memory.db", "content.db"]) saveDatabase(join(user.dataFolder, name), folder);
+  const { inputTokens } = user.json(["usage"]).total;
+  const saved = { project: user.project, readings, inputTokens };
+  writeFileSync(join(folder, "readings.json.gz"), gzipSync(JSON.stringify(saved)));
+  for (const name of ["memory.db", "content.db", "usage.db", "forgotten.jsonl"])
+    saveDatabase(join(user.dataFolder, name), folder);
 }
 
 const tokensOf = (operator) => ({

@@ -23,7 +23,8 @@ function* inLargerPieces(pieces: Iterable<string>): Generator<string> {
 export function retrieveCommand(ref: string, { db, ...selection }: Selector & { db?: string }): Promise<void> {
   return inWorkspaceWithDb(db, async (workspace) => {
     emptySpool(workspace);
-    const original = openOriginal(workspace, ref);
+    const { host, sessionId } = callerOfShell(workspace.env);
+    const original = openOriginal(workspace, ref, { agent: sessionId ? { sessionId } : undefined });
     const isWhole = !Object.values(selection).some(Boolean);
     let bytes = 0;
     for (const piece of isWhole ? original.chunks() : inLargerPieces(await select(original, selection))) {
@@ -33,7 +34,6 @@ export function retrieveCommand(ref: string, { db, ...selection }: Selector & { 
     if (bytes === 0 && !isWhole) warn(tr("Nothing matches.", "没有匹配的内容。"));
     // What a person reads at a terminal costs no tokens.
     if (process.stdout.isTTY) return;
-    const { host, sessionId } = callerOfShell(workspace.env);
     const shownBytes = hostWouldShow(host, "shell", bytes);
     recordRetrieval(workspace, { tool: "ctxkit retrieve", ref: original.ref, shownBytes, sessionId });
   });

@@ -59,6 +59,17 @@ function damaged(ref: Ref): CtxkitError {
   );
 }
 
+function ofAnotherProject(ref: Ref): CtxkitError {
+  return new CtxkitError(
+    "REF_FOREIGN",
+    tr(`${ref} was stored by another project's session.`, `${ref} 由其他项目的会话保存。`),
+    tr(
+      "If this session made it, retrieve it from the folder where the command ran. Otherwise ask the user.",
+      "若它由本会话产生，请在当时运行命令的目录中取回；否则请询问用户。",
+    ),
+  );
+}
+
 /** The whole is checked first, since a reader may take only a page, or pass on each chunk as it comes. */
 function* readChunks(db: Database, ref: Ref, id: number, bytes: number): Generator<Uint8Array> {
   if (isDamaged(db, id)) throw damaged(ref);
@@ -90,11 +101,19 @@ function storeForReading(workspace: Workspace): Database {
   }
 }
 
-/**
- * Finds an original, in whichever project it was saved, and starts its age again unless the reading is only upkeep.
- * Throws `REF_EXPIRED` or `REF_UNKNOWN`, and reading it may throw `REF_DAMAGED`.
- */
-export function openOriginal(workspace: Workspace, writtenRef: string, { isUpkeep = false } = {}): Original {
+interface OpenOptions {
+  /** An agent reaches only what its project or its own session stored. A person reaches every project's. */
+  agent?: { sessionId?: string | undefined } | undefined;
+  /** Upkeep does not start the original's age again. */
+  isUpkeep?: boolean;
+}
+
+/** Throws `REF_EXPIRED`, `REF_UNKNOWN` or `REF_FOREIGN`, and reading the original may throw `REF_DAMAGED`. */
+export function openOriginal(
+  workspace: Workspace,
+  writtenRef: string,
+  { agent, isUpkeep }: OpenOptions = {},
+): Original {
   const ref = parseRef(writtenRef);
   if (!ref) {
     throw usageError(
@@ -110,6 +129,10 @@ export function openOriginal(workspace: Workspace, writtenRef: string, { isUpkee
     )
     .get(ref, ref);
   if (!row) throw missing(db, ref);
+  const filed = "SELECT 1 FROM original_filings WHERE original_id = ? AND (project_id = ? OR session_id = ?)";
+  if (agent && !db.prepare(filed).get(row.id, workspace.project.id, agent.sessionId || null)) {
+    throw ofAnotherProject(ref);
+  }
   if (!isUpkeep) renewOnReading(db, row);
   const chunks = (): Generator<Uint8Array> => readChunks(db, ref, row.id, row.bytes);
   return { ref, bytes: row.bytes, chunks, text: () => decodeChunks(chunks()) };

@@ -55,7 +55,7 @@ export async function retrieve(workspace: Workspace, retrieval: RetrieveRequest)
   const { page = 1, sessionId } = retrieval;
   // A sandboxed command that is still running has not had its originals collected.
   emptySpool(workspace);
-  const original = openOriginal(workspace, retrieval.ref);
+  const original = openOriginal(workspace, retrieval.ref, { agent: { sessionId } });
   const selected = await select(original, retrieval, { showsContext: true });
   const text = pageOf(paginate(selected, workspace.config.originals.pageBytes), page);
   const shownBytes = Buffer.byteLength(text);

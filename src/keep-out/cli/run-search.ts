@@ -2,6 +2,7 @@ import { usageError } from "../../core/base/errors.ts";
 import { tr } from "../../core/base/language.ts";
 import { inWorkspace, printResult, warn } from "../../core/cli/command.ts";
 import { stripControlCodes } from "../../core/text/control-codes.ts";
+import { callerOfShell } from "../../hosts/list.ts";
 import type { ContentType } from "../knowledge/chunking/section.ts";
 import { embedWaitingChunks } from "../knowledge/embeddings.ts";
 import type { PastWork } from "../knowledge/past-work/provider.ts";
@@ -32,7 +33,9 @@ export async function runSearch(queries: string[], options: SearchOptions, pastW
     async (workspace) => {
       await pastWork.catchUp(workspace);
       await embedWaitingChunks(workspace, { signal: AbortSignal.timeout(EMBEDDING_BUDGET_MS) });
-      return searchKnowledge(workspace, queries, { limit, source, contentType, onNotice: warn });
+      const caller = callerOfShell(workspace.env);
+      const agent = caller.sessionId ? caller : undefined;
+      return searchKnowledge(workspace, queries, { agent, limit, source, contentType, onNotice: warn });
     },
     "keepOut",
     "fold",

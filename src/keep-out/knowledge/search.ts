@@ -24,6 +24,8 @@ export interface KnowledgeSearchOptions extends Filter {
   sort?: "relevance" | "timeline";
   /** Files that the caller may not read are neither shown nor read again. */
   mayRead?: MayRead;
+  /** Set when an agent asks, which may not name another project's reference as the source. */
+  agent?: { sessionId?: string | undefined } | undefined;
   signal?: AbortSignal;
   /** Called with anything that may have made the answers incomplete. */
   onNotice?(notice: string): void;
@@ -41,7 +43,7 @@ export async function searchKnowledge(
 ): Promise<Answer[]> {
   const { limit = DEFAULT_HITS, source = "", signal, onNotice } = options;
   if (/^(sw-)?ref:[0-9a-f]{12}/.test(source)) {
-    const original = openOriginal(workspace, source);
+    const original = openOriginal(workspace, source, { agent: options.agent });
     return findPassages([{ label: original.ref, text: original.text() }], queries, limit);
   }
   await catchUp(workspace, options);

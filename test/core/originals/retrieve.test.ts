@@ -133,3 +133,20 @@ describe("the savings ledger", () => {
     expect(user.out(["stats", "--all"], elsewhere)).toMatch(/git +1 +40,000/);
   });
 });
+
+test("an agent reaches what its project or its session stored, and a person every project's", async () => {
+  const ref = saveOriginal(workspace, "Lisbon waives fees.", { source: "test", sessionId: "maker" });
+  const cwd = user.newProject("other");
+  const asAgent = (sessionId) => ({ cwd, env: { CLAUDE_CODE_SESSION_ID: sessionId } });
+  const mcp = await connectMcp(user, { cwd });
+  const refusals = [
+    (await mcp.call("retrieve_original", { ref_id: ref })).text,
+    (await mcp.call("ctx_search", { queries: ["Lisbon"], source: ref })).text,
+    user.run(["retrieve", ref], asAgent("stranger")).stderr,
+    user.run(["search", "Lisbon", "--source", ref], asAgent("stranger")).stderr,
+  ];
+  for (const text of refusals) expect(text).toContain("another project's session");
+  expect(user.out(["retrieve", ref], asAgent("maker"))).toContain("waives");
+  expect(user.out(["retrieve", ref], { ...asAgent("stranger"), cwd: user.project })).toContain("waives");
+  expect(user.out(["retrieve", ref], { cwd })).toContain("waives");
+});

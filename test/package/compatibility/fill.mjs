@@ -1,6 +1,9 @@
 // Plain JavaScript, so that scripts/fill-stores.mjs can use it too.
 import { once } from "node:events";
+import { appendFileSync } from "node:fs";
+import { TranscriptWriter } from "../../../scripts/example/transcript.mjs";
 import { testRun } from "../../core/originals/samples.mjs";
+import { askAsMod, foldAway } from "../../fold/support.mjs";
 import { connectMcp, refIn } from "../../support/mcp.mjs";
 
 export const SCOPE = "library";
@@ -43,4 +46,26 @@ export async function fillStores(user) {
   // Not `user.out`, which would block an embedding endpoint that runs in this process.
   await once(user.start(["memory", "flush"], { stdio: "ignore" }), "close");
   return { refs, memoryId };
+}
+
+export const FORGOTTEN = "The vault is behind the atlas shelf.";
+
+/** Stores what sessions leave: past work, a distillation's cost, a purge, and a fold that a forget has rewritten. */
+export function fillSessionStores(user) {
+  const sessionId = "session-1";
+  const file = user.write(`~/.claude/projects/library/${sessionId}.jsonl`, "");
+  const write = (row) => appendFileSync(file, `${JSON.stringify(row)}\n`);
+  const session = new TranscriptWriter({ write, sessionId, cwd: user.project });
+  session.prompt("Why are overdue notices sent twice?");
+  session.reply({ say: "Fixed: the overdue notices ran in two cron jobs." });
+  user.hook("Stop", { transcript_path: file });
+  const stretch = { caller: { host: "claude-code", sessionId }, activeAt: 0, from: 0, to: 1 };
+  const completion = { model: "claude-haiku-4-5", text: "{}", usage: { inputTokens: 900, outputTokens: 10 } };
+  askAsMod(user, { ask: "distilled", stretch, completion });
+  user.out(["purge", "--session", "session-0"]);
+
+  const ref = foldAway(user, `Lisbon waives fees.\n${FORGOTTEN}`);
+  user.out(["memory", "add", FORGOTTEN]);
+  user.out(["memory", "forget", user.json(["memory", "list"]).find(({ text }) => text === FORGOTTEN).id]);
+  return ref;
 }

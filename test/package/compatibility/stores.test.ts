@@ -3,13 +3,21 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { gunzipSync } from "node:zlib";
 import { expect, test } from "vitest";
+import { eraserSince } from "../../../src/memory/continuity/forgotten.ts";
 import { foldAway } from "../../fold/support.mjs";
 import { checkout, newUser } from "../../support/user.mjs";
 import { workspaceOf } from "../../support/workspace.ts";
-import { SCOPE } from "./fill.mjs";
+import { FORGOTTEN, SCOPE } from "./fill.mjs";
 
 const SETS = join(checkout, "test/fixtures/stores");
 const PROJECT_COLUMNS = { original_filings: "project_id", savings: "project_id", knowledge_sources: "project" };
+const SESSION_COLUMNS = {
+  knowledge_sources: "project",
+  past_sessions: "project",
+  past_purges: "project",
+  folds: "project_id",
+  distillations: "project_id",
+};
 
 /** A later release may add fields. An export's first line says when it was made. */
 const recordsOf = (stdout) =>
@@ -21,7 +29,7 @@ const recordsOf = (stdout) =>
 function userWithStores(set) {
   const user = newUser({ config: { originals: { maxAgeDays: 36_500 } } });
   const unpack = (name) => gunzipSync(readFileSync(join(SETS, set, name)));
-  for (const name of readdirSync(join(SETS, set)).filter((each) => each.includes(".db"))) {
+  for (const name of readdirSync(join(SETS, set)).filter((each) => !each.startsWith("readings"))) {
     user.write(`~/.ctxkit/${name.replace(/\.gz$/, "")}`, unpack(name));
   }
   return { user, ...JSON.parse(unpack("readings.json.gz")) };
@@ -47,6 +55,19 @@ test.each(readdirSync(SETS))("the stores of %s open whole, are searched, and tak
   const recalled = user.out(["memory", "recall", "staging port", "提交信息", "pnpm", "--scope", SCOPE]);
   expect(recalled).toMatch(/9443.*中文.*We use pnpm/s);
   expect(user.json(["doctor"]).ok).toBe(true);
+});
+
+test.each(readdirSync(SETS).slice(1))("what sessions left in the stores of %s is still there", (set) => {
+  const { user, project, inputTokens } = userWithStores(set);
+  const workspace = workspaceOf(user);
+  for (const [table, column] of Object.entries(SESSION_COLUMNS)) {
+    const move = workspace.store("content.db").prepare(`UPDATE ${table} SET ${column} = ? WHERE ${column} = ?`);
+    expect(move.run(workspace.project.id, project).changes, table).toBeGreaterThan(0);
+  }
+  expect(user.out(["search", "overdue notices"])).toContain("two cron jobs");
+  expect(user.json(["stats"]).distillation).toMatchObject({ calls: 1, inputTokens: 900 });
+  expect(user.json(["usage"]).total.inputTokens).toBe(inputTokens);
+  expect(eraserSince(workspace, "any", 0)(FORGOTTEN)).toBe("[forgotten].");
 });
 
 test("a content.db of version 1 is migrated by the first fold, and keeps its originals", () => {

@@ -40,7 +40,14 @@ export async function runSearch(
   await pastWork.catchUp(workspace, caller.sessionId);
   const { allowsIndexed: mayRead } = await readAccess(workspace, caller);
   const onNotice = (notice: string): number => notices.push(notice);
-  const answers = await searchKnowledge(workspace, answered, { ...options, limit, mayRead, signal, onNotice });
+  const answers = await searchKnowledge(workspace, answered, {
+    ...options,
+    agent: caller,
+    limit,
+    mayRead,
+    signal,
+    onNotice,
+  });
   const isNarrowed = options.source || options.contentType;
   const remembered = isNarrowed ? "" : await recall(workspace, answered, caller.sessionId);
   if (!remembered && answers.every(({ hits }) => hits.length === 0)) notices.push(whatIsIndexed(workspace));
