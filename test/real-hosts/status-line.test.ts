@@ -6,7 +6,7 @@ test.runIf(needsHosts())("Claude Code's terminal shows the status line, with ins
   const host = await openHost("claude-code", { model: "sonnet" });
   const { user, env } = host;
   user.out(["setup", "claude-code", "--only", "inspect", "--status-line", "--yes"], { env });
-  await host.newSession().run("Go on.", [shell("echo one"), say("All counted.")], {
+  const { stdout } = await host.newSession().run("Go on.", [shell("echo one"), say("All counted.")], {
     async inTerminal({ type, waitFor }) {
       await waitFor("context 0% · $0.00");
       await type("Go on.");
@@ -15,4 +15,5 @@ test.runIf(needsHosts())("Claude Code's terminal shows the status line, with ins
       await waitFor(new RegExp(`context 1% \\(1\\d(\\.\\d)?k/1M\\) · ${cost} · cache warm until \\d\\d:\\d\\d`));
     },
   });
+  expect(stdout).not.toContain("ctxkit: ");
 });

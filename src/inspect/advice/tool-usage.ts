@@ -4,10 +4,12 @@ import type { Conversation } from "../../sessions/conversation.ts";
 import { sumOf } from "../../sessions/ledger/apportion.ts";
 import { toolViews } from "../../sessions/ledger/tools.ts";
 import { type Culprit, groupsOf, openItems, type Survey } from "./check.ts";
-import { OWN_NAME, serverOf } from "./own.ts";
+import { bareName, OWN_NAME, serverOf } from "./own.ts";
 
 /** In fewer requests, a tool has hardly had the chance to be needed. */
 const MIN_REQUESTS = 10;
+/** What the proxy adds to a server's own tools. */
+const PROXY_TOOL = "retrieve_original";
 
 export interface ServerUsage {
   /** The MCP server's name, or undefined for the host's own tools. */
@@ -39,6 +41,10 @@ export function seesEveryTool(survey: Survey): boolean {
   return knowsToolUsage(survey) && survey.sessions.every(isWhole);
 }
 
+function definedIn({ timeline }: Conversation): Set<string> {
+  return new Set(timeline.items.flatMap(({ category, label }) => (category === "toolDefinitions" ? label : [])));
+}
+
 /** A call in any session or subagent counts for all of them, since they share their settings. */
 export function usageByServer(survey: Survey): ServerUsage[] {
   const tools = survey.conversations.flatMap(toolViews);
@@ -52,7 +58,12 @@ export function usageByServer(survey: Survey): ServerUsage[] {
     ...new Set(definitions.map(({ item }) => item.label)),
   ];
   // Folds and digests point at ctxkit's tools, so those must stay even if no session has called them yet.
-  const definitions = openItems(survey, "toolDefinitions").filter(({ item }) => serverOf(item.label) !== OWN_NAME);
+  const isOurs = (tool: string): boolean => serverOf(tool) === OWN_NAME || bareName(tool) === PROXY_TOOL;
+  // What the newest session no longer defines has been dealt with.
+  const current = survey.sessions.map(definedIn).find((names) => names.size > 0);
+  const definitions = openItems(survey, "toolDefinitions").filter(
+    ({ item }) => !isOurs(item.label) && current?.has(item.label),
+  );
   return groupsOf(definitions, ({ item }) => serverOf(item.label) ?? "").map(([name, all]) => {
     const server = name || undefined;
     const canGo = (tool: string): boolean => server !== undefined || (optionalTools?.includes(tool) ?? true);

@@ -105,6 +105,19 @@ describe("offers to switch off", () => {
   });
 });
 
+test("what has been taken out since is no longer advised on, nor counted in the first request", async () => {
+  const user = newUser();
+  const skills = Array.from({ length: 60 }, (_, n) => `skill${n}`);
+  const calls = [bash("ls", "a"), bash("pwd", "b"), bash("id", "c")];
+  recordThree(user, { skills, tools: toolsOf("design", 5), calls });
+  const kindsOf = ({ findings }) => findings.map(({ kind }) => kind).sort();
+  expect(kindsOf(user.json(["advise"]))).toEqual(["idleServer", "standingText"]);
+  record(user, { skills: ["skill0"] });
+  const advice = user.json(["advise"]);
+  expect(kindsOf(advice)).toEqual([]);
+  expect(advice.fixedPart[0].owners.find(({ name }) => name === "design").tokens).toBe(0);
+});
+
 test("a host that was left over a month ago is not itemised, unless it is asked for", async () => {
   const user = newUser();
   record(user, { time: Date.parse("2026-05-02") });

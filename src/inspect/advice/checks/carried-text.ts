@@ -61,10 +61,14 @@ export const standingText: Check = {
       sizeOf(largestOf(charges)) >= HEAVY_TOKENS ||
       (sumOf(charges, sizeOf) >= MIN_TOTAL_TOKENS * survey.sessions.length &&
         sumOf(charges, carriedTokens) >= HEAVY_SHARE * inputTokens);
+    // Every session opens with the host's lists, so the newest shows whether one has been trimmed since.
+    const wasTrimmed = (label: string, charges: readonly Culprit[]): boolean =>
+      label.includes("listing") &&
+      !charges.some((each) => each.conversation === survey.sessions[0] && sizeOf(each) >= MIN_TOTAL_TOKENS);
     return groupsOf(openItems(survey, "injected"), ({ item }) =>
       sortOf(item) === "own" ? OWN_NAME : sortOf(item) && item.label,
     )
-      .filter(([, charges]) => isHeavy(charges))
+      .filter(([key, charges]) => isHeavy(charges) && !wasTrimmed(key, charges))
       .map(([key, charges]) => {
         const largest = largestOf(charges);
         const size = formatTokens(sizeOf(largest));

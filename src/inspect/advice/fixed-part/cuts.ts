@@ -12,7 +12,16 @@ import { knownUsd } from "../../../sessions/meter.ts";
 import { asLabel, plural } from "../check.ts";
 import { OWN_NAME } from "../own.ts";
 import type { SessionFigures } from "./month.ts";
-import { type Carrying, costOf, newestTokens, type OwnerRecord, partsOf, sessionsOf, usesOf } from "./owners.ts";
+import {
+  type Carrying,
+  costOf,
+  isStillCarried,
+  newestTokens,
+  type OwnerRecord,
+  partsOf,
+  sessionsOf,
+  usesOf,
+} from "./owners.ts";
 import type { Cut } from "./views.ts";
 import { COMPACTION_LIMIT_TOKENS } from "./what-if.ts";
 
@@ -77,7 +86,7 @@ function isIdleIn(record: OwnerRecord, sessions: readonly SessionFigures[]): boo
   const carriers = sessionsOf(record.carryings).filter((session) => among.has(session));
   const oldest = carriers.at(-1);
   if (!oldest || carriers.length < MIN_SESSIONS || usesOf(record, sessions) !== 0) return false;
-  const isStillThere = carriers.some((each) => sessions.find(({ project }) => project === each.project) === each);
+  const isStillThere = isStillCarried(carriers, sessions);
   const wasAlwaysThere = sessions.findLast(({ project }) => project === oldest.project) === oldest;
   return isStillThere && (wasAlwaysThere || (sessions[0]?.startedAt ?? 0) - oldest.startedAt >= TRIAL_MS);
 }

@@ -4,7 +4,7 @@ import { knownUsd } from "../../../sessions/meter.ts";
 import { type Evidence, isForeign, MIN_SESSIONS, type PlannedCut, planned } from "./cuts.ts";
 import { useKey } from "./itemise.ts";
 import type { SessionFigures } from "./month.ts";
-import { type Carrying, costOf, newestTokens, type OwnerRecord, sessionsOf } from "./owners.ts";
+import { type Carrying, costOf, isStillCarried, newestTokens, type OwnerRecord, sessionsOf } from "./owners.ts";
 
 /** Loading a tool takes a request of its own, which costs more than a small server's definitions if it is often needed. */
 const MAX_USING_SHARE = 0.2;
@@ -23,10 +23,9 @@ export function serverDeferrals(evidence: Evidence, records: readonly OwnerRecor
     const carryings = all.filter(isDefinition);
     const newest = carryings[0]?.session;
     if (kind !== "server" || !newest || !searchesTools(evidence, newest)) return [];
-    const isStillSent = sessions.find(({ project }) => project === newest.project) === newest;
     const idle = carryings.filter(wasIdle);
     const isSeldomUsed = carryings.length - idle.length <= MAX_USING_SHARE * carryings.length;
-    if (!isStillSent || !isSeldomUsed || idle.length < MIN_SESSIONS) return [];
+    if (!isStillCarried([newest], sessions) || !isSeldomUsed || idle.length < MIN_SESSIONS) return [];
     const remedy = tr(
       "Defer the server's tools. It stays on, and the model loads one when it needs it.",
       "延迟加载该服务器的工具。服务器保持开启，模型需要时再加载。",

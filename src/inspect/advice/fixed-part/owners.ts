@@ -66,13 +66,18 @@ export const newestTokens = (carryings: readonly Carrying[]): number =>
 export const costOf = (carryings: readonly Carrying[]): number | null =>
   knownUsd(sumOf(carryings, ({ holding }) => holding.usd ?? NaN));
 
+/** Whether the newest session of some project is among `carriers`. `sessions` are the newest first. */
+export function isStillCarried(carriers: readonly SessionFigures[], sessions: readonly SessionFigures[]): boolean {
+  return carriers.some((each) => sessions.find(({ project }) => project === each.project) === each);
+}
+
 export function ownerView(record: OwnerRecord, sessions: readonly SessionFigures[]): OwnerView {
   const { owner, carryings } = record;
   const uses = ["instructions", "hook", "host"].includes(owner.kind) ? NaN : usesOf(record, sessions);
   return {
     kind: owner.kind,
     name: asLabel(owner.name),
-    tokens: newestTokens(carryings),
+    tokens: isStillCarried(sessionsOf(carryings), sessions) ? newestTokens(carryings) : 0,
     costUsd: costOf(carryings),
     uses: Number.isNaN(uses) ? null : uses,
     sessions: sessionsOf(carryings).length,

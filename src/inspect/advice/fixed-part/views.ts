@@ -5,7 +5,7 @@ export interface OwnerView {
   kind: OwnerKind;
   /** Captured text. A plugin's row holds its skills, agents and servers. */
   name: string;
-  /** Its size in the newest first request that held it. */
+  /** Its size in the newest first request that held it. Zero once no project sends it any more. */
   tokens: number;
   /** Over every request that carried it, at list prices. Null if a price is unknown. */
   costUsd: number | null;

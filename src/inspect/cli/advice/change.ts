@@ -10,7 +10,7 @@ import { canAsk, type PlanOptions } from "../../../setup/apply-plans.ts";
 import { renderDiff } from "../../../setup/diff.ts";
 import { advise } from "../../advice/advise.ts";
 import { appliedIds, fixableFinding, planApply, planUndoOf } from "../../advice/apply.ts";
-import type { PlannedCut } from "../../advice/fixed-part/cuts.ts";
+import { MIN_SESSIONS } from "../../advice/fixed-part/cuts.ts";
 import { calledToolsOf, type HostSurvey } from "../../advice/fixed-part/survey.ts";
 import type { FixPlan } from "../../advice/fixes.ts";
 import type { WasteFinding } from "../../advice/views.ts";
@@ -54,12 +54,14 @@ function allBut(ids: readonly string[], except: string | undefined): string[] {
 }
 
 /**
- * `all` leaves switching a server off to its cut, which asks for more evidence than a finding does. Nor does it hide
- * tools whose definitions a cut takes out anyway.
+ * `all` leaves switching a server off to its cut, which asks for more evidence than a finding does. It hides tools only
+ * on as many sessions as a cut needs, and not where a cut takes their definitions out anyway.
  */
-function belongsInAll({ host, fix }: WasteFinding, offered: readonly PlannedCut[]): boolean {
+function belongsInAll({ host, fix }: WasteFinding, surveys: readonly HostSurvey[]): boolean {
   if (fix?.action !== "hideTools") return fix?.action !== "disableServer";
-  const taken = offered.flatMap((cut) => (cut.host === host ? cut.carryings : []));
+  const survey = surveys.find(({ view }) => view.host === host);
+  if (!survey || survey.view.sessions < MIN_SESSIONS) return false;
+  const taken = survey.cuts.flatMap(({ carryings }) => carryings);
   return !taken.some(({ holding }) => holding.kind === "server" && holding.name === fix.server);
 }
 
@@ -72,7 +74,7 @@ export async function applyRemedies(
 ): Promise<void> {
   const { findings } = await advise(workspace, sessions, calledToolsOf(surveys));
   const offered = surveys.flatMap(({ cuts }) => cuts);
-  const ready = [...offered.map(({ cut }) => cut), ...findings.filter((each) => belongsInAll(each, offered))]
+  const ready = [...offered.map(({ cut }) => cut), ...findings.filter((each) => belongsInAll(each, surveys))]
     .filter(({ state }) => state === "ready")
     .map(({ id }) => id);
   const ids = allBut(choice === ALL ? ready : idsIn(choice), options.except);
@@ -80,12 +82,13 @@ export async function applyRemedies(
   const fixes = ids.filter((id) => !cuts.some(({ cut }) => cut.id === id)).map((id) => fixableFinding(findings, id));
   const plan = await planApply(workspace, sessions, fixes, cuts);
   if (!options.json && ids.length > 0) {
+    const screen = new Screen(workspace.env);
     const listed = listCuts(
-      new Screen(workspace.env),
+      screen,
       cuts.map(({ cut }) => cut),
     );
     const told = fixes.map(({ id, culprit, title, remedy }) =>
-      [`${culprit}  ${id}`, title, remedy].map(stripControlCodes),
+      [`${culprit}  ${id}`, title, remedy].flatMap((text) => screen.wrap(text)),
     );
     print(`${joinBlocks([listed, ...told])}\n\n`);
   }

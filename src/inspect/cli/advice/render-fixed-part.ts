@@ -144,7 +144,11 @@ export function renderFixedPart(screen: Screen, part: FixedPart, showsAll: boole
   ] as const;
   const title = tr(`${name}'s fixed part: ${size} tokens a request`, `${name} 的固定部分：每次请求 ${size} token`);
   return [
-    [screen.heading(title), screen.dim(screen.line(facts.join(" · "))), ...screen.table(columns, shown.map(ownerRow))],
+    [
+      screen.heading(title),
+      ...screen.wrap(facts.join(" · ")).map((line) => screen.dim(line)),
+      ...screen.table(columns, shown.map(ownerRow)),
+    ],
     offer(screen, part, showsAll),
   ];
 }
