@@ -3,18 +3,15 @@
 import type { Entry, FoldedConversation } from "../hosts/api/conversation.ts";
 import { type Archive, archiveOf } from "./archive.ts";
 import { callsIn, mediaOf, pathsOf, textOf, tokensOf, tokensOfBytes } from "./entries.ts";
-import { promptsWithMedia, startOfNewestWork } from "./keep.ts";
+import { NEWEST_WORK_BYTES, promptsWithMedia, scaleAt, startOfNewestWork } from "./keep.ts";
 import { fitLog, logOf } from "./log.ts";
 import { likeliestNames } from "./names.ts";
 import { type Block, blocksTagged, linesTagged, parseRecord, renderRecord } from "./record-format.ts";
-import { NEWEST_WORK_BYTES } from "./schedule.ts";
 import { standingBlocks } from "./standing.ts";
 
 const NAMES_BYTES = 14_000;
 /** Each archive holds the record before it, so the older ones are reached through these. */
 const MAX_LISTED_REFS = 12;
-/** How much more is kept at each level of caution. */
-const SCALE_PER_CAUTION = 0.5;
 
 export interface FoldOptions {
   /** Paths below it are shown relative to it. */
@@ -62,8 +59,8 @@ function keptBlock({ length }: readonly Entry[]): Block {
 /** Undefined when all of the conversation is its newest work, and it has no thinking to remove. */
 export function foldConversation(entries: readonly Entry[], options: FoldOptions): Fold | undefined {
   const { projectRoot, caution = 0, redact = (text) => text } = options;
-  const scale = 1 + caution * SCALE_PER_CAUTION;
-  const start = startOfNewestWork(entries, scale);
+  const scale = scaleAt(caution);
+  const start = startOfNewestWork(entries, caution);
   const older = entries.slice(0, start).filter((entry) => !isPinned(entry));
   if (!older.some(({ kind }) => kind === "call" || kind === "reply") && entries.every(canStay)) return undefined;
 

@@ -24,6 +24,8 @@ interface Allowance {
 
 const REPLIES: Allowance = { bytes: 6000, share: 0.25, minBytes: 300 };
 const REPORTS: Allowance = { bytes: 4000, share: 0.5, minBytes: 400 };
+/** About a hundred. A session that polls a background task gets one on every turn. */
+const NOTICES_BYTES = 48_000;
 const STEPS_BYTES = 2200;
 const OLDER_EDITS_BYTES = 1500;
 const EDIT_STEP = /^\S+ (?:edited|wrote) /;
@@ -125,6 +127,14 @@ function shortening({ bytes, share, minBytes }: Allowance, scale: number): Fit {
   };
 }
 
+function newestWhole(maxBytes: number): Fit {
+  let bytesLeft = maxBytes;
+  return ({ text }) => {
+    bytesLeft -= Buffer.byteLength(text);
+    return bytesLeft >= 0 ? text : "";
+  };
+}
+
 /** The newest steps, and before them only the edits, each with the remark that gave its reason. */
 function newestSteps(scale: number): Fit {
   const bytesLeft = { all: STEPS_BYTES * scale, edits: OLDER_EDITS_BYTES * scale };
@@ -159,7 +169,7 @@ export function fitLog(blocks: readonly Block[], scale: number): Block[] {
   const pastes = cuttingPastes();
   const fits: Partial<Record<Tag, Fit>> = {
     user: pastes,
-    notice: ({ text }) => text,
+    notice: newestWhole(NOTICES_BYTES),
     answer: pastes,
     agent: shortening(REPLIES, scale),
     report: shortening(REPORTS, scale),

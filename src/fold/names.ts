@@ -8,6 +8,9 @@ import { isPaste } from "./log.ts";
 const WORD = /\w+(?:[.-]{1,3}\w+)*/g;
 /** A plain word needs no list: a name has a digit, a joining mark or a capital inside it. */
 const NAME_SIGN = /[\d_.-]|[a-z][A-Z]|[A-Z]{2}[a-z]/;
+/** Two words with a hyphen are prose. */
+const COMPOUND_WORD = /^[A-Za-z][a-z]*-[a-z]+$/;
+const FILE_NAME = /\.[a-z]{1,4}$/;
 const MIN_NAME_LENGTH = 8;
 const MAX_NAME_LENGTH = 64;
 
@@ -16,11 +19,21 @@ const WEIGHTS = { written: 1, said: 0.6, inherited: 0.3, seen: 0.15 };
 const HALF_LIFE_ENTRIES = 200;
 /** Most figures are line counts, times and ids that never come up again. */
 const FIGURE_WEIGHT = 0.3;
+/** A file that a listing showed is opened far more often than any other name that was only seen is used. */
+const FILE_WEIGHT = 3;
 
 function namesIn(text: string): string[] {
   const isName = (word: string): boolean =>
-    word.length >= MIN_NAME_LENGTH && word.length <= MAX_NAME_LENGTH && NAME_SIGN.test(word);
+    word.length >= MIN_NAME_LENGTH &&
+    word.length <= MAX_NAME_LENGTH &&
+    NAME_SIGN.test(word) &&
+    !COMPOUND_WORD.test(word);
   return [...new Set(text.match(WORD))].filter(isName);
+}
+
+function weightOf(name: string): number {
+  if (/^\d/.test(name)) return FIGURE_WEIGHT;
+  return FILE_NAME.test(name) ? FILE_WEIGHT : 1;
 }
 
 function stringsIn(value: unknown): string[] {
@@ -44,7 +57,7 @@ function weighedTexts(entry: Entry): [text: string, weight: number][] {
 function ranked(entries: readonly Entry[], inherited: readonly string[]): string[] {
   const scores = new Map<string, number>();
   const add = (name: string, score: number): void => {
-    scores.set(name, (scores.get(name) ?? 0) + (score * (/^\d/.test(name) ? FIGURE_WEIGHT : 1)) / name.length);
+    scores.set(name, (scores.get(name) ?? 0) + (score * weightOf(name)) / name.length);
   };
   for (const [rank, name] of inherited.entries()) add(name, WEIGHTS.inherited * (1 - rank / inherited.length) ** 2);
   for (const [at, entry] of entries.entries()) {

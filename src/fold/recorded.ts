@@ -10,7 +10,7 @@ import { mapTexts } from "../memory/continuity/forgotten.ts";
 import { argumentsOf, toolUseOf } from "../sessions/calls.ts";
 import type { Analysis } from "../sessions/ledger/analysis.ts";
 import { requestAt, spokenItems } from "../sessions/spoken.ts";
-import { CACHE_SECONDS } from "./schedule.ts";
+import { CACHE_SECONDS, cacheSecondsOf } from "./schedule.ts";
 
 /** Hosts compact this far below the window, to leave room for a reply and for the summary. */
 export const WINDOW_RESERVE_TOKENS = 33_000;
@@ -99,7 +99,7 @@ export function recordedEntries(timeline: Timeline, clean: Clean, firstItem = 0)
 export function cacheLifetimes(requests: readonly ModelRequest[]): number[] {
   let seconds = CACHE_SECONDS.short;
   return requests.map(({ usage }) => {
-    if (usage?.cacheWriteTokens) seconds = usage.longCacheWriteTokens ? CACHE_SECONDS.long : CACHE_SECONDS.short;
+    seconds = cacheSecondsOf(usage ?? {}) ?? seconds;
     return seconds;
   });
 }

@@ -5,11 +5,6 @@ import type { Action } from "../hosts/api/actions.ts";
 
 /** Below this the fixed part is most of a request, and a fold has little to free. */
 export const MIN_CONTEXT_TOKENS = 60_000;
-/** What a fold keeps whole, at the least. Dense text reaches the tokens first, and prose the bytes. */
-export const NEWEST_WORK_BYTES = 20_000;
-export const NEWEST_WORK_TOKENS = 6000;
-/** A fold waits until an image in a result has left the newest work, since it could not be kept there. */
-export const MIN_BYTES_SINCE_IMAGE = 1.25 * NEWEST_WORK_BYTES;
 /** What a record and the kept work come to, until a fold has been measured. */
 const TYPICAL_KEPT_TOKENS = 18_000;
 const MIN_FREED_TOKENS = 15_000;
@@ -23,10 +18,23 @@ const LOOKUPS_PER_FOLD = 0.5;
  */
 const REQUESTS_TO_RECOVER = 12;
 const MAX_LOSS_SHARE = 0.05;
+/** While the opening is cached, a fold that would miss it waits this much longer for a moment that would not. */
+const WAIT_FOR_OPENING = 1.5;
+/** A request that read this share of the opening's size from the cache found the opening there. */
+const OPENING_READ_SHARE = 0.95;
 /** The two lifetimes that Anthropic's cache can be given. The short one is the default. */
 export const CACHE_SECONDS = { short: 300, long: 3600 };
 
-const MAX_CAUTION = 3;
+/** How long a request's writes are cached, if it wrote any. Of two lifetimes, the short one holds the newest part. */
+export function cacheSecondsOf(usage: {
+  cacheWriteTokens?: number;
+  longCacheWriteTokens?: number;
+}): number | undefined {
+  if (!usage.cacheWriteTokens) return undefined;
+  return usage.longCacheWriteTokens === usage.cacheWriteTokens ? CACHE_SECONDS.long : CACHE_SECONDS.short;
+}
+
+export const MAX_CAUTION = 3;
 const FREQUENT_LOOKUPS = { count: 3, share: 0.12 };
 const RARE_LOOKUPS_SHARE = 0.04;
 
@@ -56,6 +64,8 @@ export interface ScheduleState {
   floorTokens: number;
   /** The part of it that stays cached through a fold: the tool definitions and the system prompt. */
   stableTokens: number;
+  /** The first request, and when a request last found it in the cache. See `noteOpening`. */
+  opening?: { time: number; tokens: number };
   /** The sum, over the requests since the last fold, of what a fold would have freed. */
   carriedTokens: number;
   /** Set from a fold until the next request has measured it. */
@@ -69,6 +79,13 @@ export interface ScheduleState {
   lookups: number;
   /** From 0. It rises while the agent keeps fetching what folds removed: then more is kept, and folds come later. */
   caution: number;
+}
+
+/** What is known of the next request's cache, beyond its age. */
+export interface CacheOutlook {
+  isCacheLost?: boolean;
+  /** After a fold made now, the provider would look back as far as the opening. */
+  reachesOpening?: boolean;
 }
 
 export type FoldReason = "cold" | "pays" | "window" | "asked";
@@ -109,10 +126,26 @@ export class FoldSchedule {
     this.state.stableTokens = tokens / 2;
   }
 
+  /**
+   * For a host that puts instruction files and lists of skills in its first message. A fold keeps that message, but
+   * the cache holds it only as the session's first request. Call it before `noteRequest`; later requests are ignored.
+   */
+  noteOpening(time: number, tokens: number): void {
+    if (this.state.floorTokens === 0) this.state.opening = { time, tokens };
+  }
+
+  /** The opening, if the cache still holds it. */
+  openingAt(now: number): ScheduleState["opening"] {
+    const { opening, cacheSeconds } = this.state;
+    return opening && now - opening.time <= cacheSeconds * 1000 ? opening : undefined;
+  }
+
   noteRequest({ time, inputTokens, outputTokens, cacheReadTokens, cacheSeconds }: SentRequest): void {
     const { state } = this;
     if (state.floorTokens === 0) this.assumeFixedTokens(inputTokens);
     if (state.unmeasured) this.#measureFold(time, inputTokens, cacheReadTokens, state.unmeasured.surplusTokens);
+    // Something before the opening's end has changed, such as the list of tools.
+    else if (state.last && !this.#hasReadOpening(cacheReadTokens)) state.opening = undefined;
     state.last = { time, tokens: inputTokens + outputTokens };
     state.cacheSeconds = cacheSeconds ?? state.cacheSeconds;
     state.carriedTokens += Math.max(0, inputTokens - state.floorTokens);
@@ -141,7 +174,7 @@ export class FoldSchedule {
 
   /** The host summarised the conversation, or the user rewound it. */
   noteReplaced(): void {
-    Object.assign(this.state, { last: undefined, unmeasured: undefined, freedTokens: 0 });
+    Object.assign(this.state, { last: undefined, opening: undefined, unmeasured: undefined, freedTokens: 0 });
     this.#startStretch();
   }
 
@@ -152,23 +185,33 @@ export class FoldSchedule {
   }
 
   /** Whether to fold before a request that is sent at `now`. Without prices, only a cold cache is a reason. */
-  due(now: number, prices: FoldPrices | undefined, isCacheLost = false): "cold" | "pays" | undefined {
-    const { last, cacheSeconds, requests, unmeasured } = this.state;
+  due(now: number, prices: FoldPrices | undefined, outlook: CacheOutlook = {}): "cold" | "pays" | undefined {
+    const { last, cacheSeconds, stableTokens, requests, unmeasured } = this.state;
     if (!last || unmeasured || last.tokens < MIN_CONTEXT_TOKENS || this.foldableTokens < MIN_FREED_TOKENS) {
       return undefined;
     }
-    if (isCacheLost || now - last.time > cacheSeconds * 1000) return "cold";
-    return prices && requests >= MIN_REQUESTS_BETWEEN_FOLDS && this.#pays(prices) ? "pays" : undefined;
+    if (outlook.isCacheLost || now - last.time > cacheSeconds * 1000) return "cold";
+    if (!prices || requests < MIN_REQUESTS_BETWEEN_FOLDS) return undefined;
+    const cached = this.openingAt(now);
+    const pays =
+      cached && outlook.reachesOpening
+        ? this.#pays(prices, cached.tokens, 1)
+        : this.#pays(prices, stableTokens, cached ? WAIT_FOR_OPENING : 1);
+    return pays ? "pays" : undefined;
   }
 
-  #pays({ cacheRead, cacheWrite, longCacheWrite, output }: FoldPrices): boolean {
-    const { cacheSeconds, floorTokens, stableTokens, carriedTokens, totals } = this.state;
+  #pays({ cacheRead, cacheWrite, longCacheWrite, output }: FoldPrices, stableTokens: number, wait: number): boolean {
+    const { cacheSeconds, floorTokens, carriedTokens, totals } = this.state;
     const write = cacheSeconds > CACHE_SECONDS.short ? longCacheWrite : cacheWrite;
     const price = (floorTokens - stableTokens) * (write - cacheRead) + LOOKUPS_PER_FOLD * floorTokens * cacheRead;
     const bill = totals.read * cacheRead + totals.written * write + totals.output * output;
     const gained = totals.saved * cacheRead - totals.rewritten * (write - cacheRead);
     const bearableLoss = gained + bill * MAX_LOSS_SHARE + REQUESTS_TO_RECOVER * this.foldableTokens * cacheRead;
-    return carriedTokens * cacheRead >= price * (1 + this.caution) && price <= bearableLoss;
+    return carriedTokens * cacheRead >= price * wait * (1 + this.caution) && price <= bearableLoss;
+  }
+
+  #hasReadOpening(cacheReadTokens: number): boolean {
+    return cacheReadTokens >= (this.state.opening?.tokens ?? Infinity) * OPENING_READ_SHARE;
   }
 
   #measureFold(time: number, inputTokens: number, cacheReadTokens: number, surplusTokens: number): void {
@@ -178,7 +221,8 @@ export class FoldSchedule {
     state.floorTokens = inputTokens - surplusTokens;
     state.unmeasured = undefined;
     if (!wasWarm) return;
-    state.stableTokens = Math.min(cacheReadTokens, state.floorTokens);
+    if (state.opening && this.#hasReadOpening(cacheReadTokens)) state.opening.time = time;
+    else state.stableTokens = Math.min(cacheReadTokens, state.floorTokens);
     state.totals.rewritten += inputTokens - cacheReadTokens;
   }
 

@@ -1,11 +1,13 @@
 // What the schedule needs when a host starts or resumes a session: the model's prices, and the requests so far.
 import { existsSync } from "node:fs";
+import { groupBy } from "../core/base/group-by.ts";
 import type { Workspace } from "../core/workspace/workspace.ts";
 import type { Caller } from "../hosts/api/hook-event.ts";
 import type { Timeline } from "../hosts/api/timeline.ts";
+import { capabilitiesOf } from "../hosts/list.ts";
 import { withCallingSession } from "../sessions/calling-session.ts";
 import { Prices } from "../sessions/ledger/prices.ts";
-import { CACHE_SECONDS, type FoldPrices, FoldSchedule, type ScheduleState } from "./schedule.ts";
+import { cacheSecondsOf, type FoldPrices, FoldSchedule, type ScheduleState } from "./schedule.ts";
 
 /** The first request of a fork already holds history, so this stands in for its fixed part. */
 const TYPICAL_FIXED_TOKENS = 45_000;
@@ -27,13 +29,14 @@ export interface FoldStart {
   lastModel?: string;
 }
 
-function scheduleOf({ requests, events, items }: Timeline): FoldSchedule {
+function scheduleOf({ host, requests, events, items }: Timeline): FoldSchedule {
   const schedule = new FoldSchedule();
   const firstTokens = requests[0]?.usage?.inputTokens ?? 0;
   if (items.some(({ earlier }) => earlier))
     schedule.assumeFixedTokens(Math.min(firstTokens || Infinity, TYPICAL_FIXED_TOKENS));
+  const eventsBefore = groupBy(events, ({ request }) => request);
   const applyEvents = (index: number): void => {
-    for (const event of events.filter(({ request }) => request === index)) {
+    for (const event of eventsBefore.get(index) ?? []) {
       if (event.kind === "fold") schedule.noteFold();
       if (event.kind === "compaction" && event.status === "completed") schedule.noteReplaced();
     }
@@ -41,10 +44,9 @@ function scheduleOf({ requests, events, items }: Timeline): FoldSchedule {
   for (const { index, time, usage, model } of requests) {
     applyEvents(index);
     if (!usage || time === undefined) continue;
-    const { inputTokens, outputTokens, cacheReadTokens = 0, cacheWriteTokens, longCacheWriteTokens } = usage;
-    const lifetime = longCacheWriteTokens === cacheWriteTokens ? CACHE_SECONDS.long : CACHE_SECONDS.short;
-    const writtenFor = cacheWriteTokens ? lifetime : undefined;
-    const cacheSeconds = automaticCacheSeconds(model) ?? writtenFor;
+    const { inputTokens, outputTokens, cacheReadTokens = 0 } = usage;
+    const cacheSeconds = automaticCacheSeconds(model) ?? cacheSecondsOf(usage);
+    if (capabilitiesOf(host).blocksInCacheReach) schedule.noteOpening(time, inputTokens);
     schedule.noteRequest({ time, inputTokens, outputTokens, cacheReadTokens, cacheSeconds });
   }
   applyEvents(requests.length);

@@ -123,6 +123,24 @@ describe("a fold's record", () => {
     expect(textsTagged(conversation.work().fold().record, "notice")).toEqual([text]);
   });
 
+  test("keeps only the newest of a thousand such notices", () => {
+    const notice = (number) => `<task-notification>\n<summary>Poll ${number} ${"ended ".repeat(40)}</summary>`;
+    const conversation = new Conversation();
+    for (let number = 1; number <= 1000; number++)
+      conversation.add({ kind: "attachment", role: "report", text: notice(number), opensTurn: true });
+    const notices = textsTagged(conversation.work().fold().record, "notice");
+    expect(notices.at(-1)).toBe(notice(1000));
+    expect(notices.length).toBeLessThan(200);
+  });
+
+  test("lists names, and no hyphenated prose", () => {
+    const text = "The well-behaved loan_ledger is in overdue-loans-report.csv.";
+    const conversation = new Conversation().add({ kind: "attachment", role: "other", text });
+    const names = textsTagged(conversation.work().fold().record, "names")[0].split(" ");
+    expect(names).toEqual(expect.arrayContaining(["loan_ledger", "overdue-loans-report.csv"]));
+    expect(names).not.toContain("well-behaved");
+  });
+
   test("cuts a paste only when all of it is stored", () => {
     const paste = `Here is the log:\n${"a loan is overdue\n".repeat(900)}What went wrong?`;
     const withPaste = () => new Conversation().prompt(paste).work();

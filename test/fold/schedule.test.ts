@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { FoldSchedule, MIN_CONTEXT_TOKENS } from "../../src/fold/schedule.ts";
+import { cacheSecondsOf, FoldSchedule, MIN_CONTEXT_TOKENS } from "../../src/fold/schedule.ts";
 
 const pricesWith = (cacheRead) => ({ cacheRead, cacheWrite: 1.25, longCacheWrite: 2, output: 5 });
 const SECOND = 1000;
@@ -36,7 +36,7 @@ test("without a price, only a lapsed or lost cache is a reason", () => {
   const { time } = schedule.state.last;
   expect(schedule.due(time + 3500 * SECOND, undefined)).toBeUndefined();
   expect(schedule.due(time + 3700 * SECOND, undefined)).toBe("cold");
-  expect(schedule.due(time, undefined, true)).toBe("cold");
+  expect(schedule.due(time, undefined, { isCacheLost: true })).toBe("cold");
 });
 
 test("a small context is not folded, even when the cache is cold", () => {
@@ -57,4 +57,43 @@ test("frequent look-ups make the next fold later and more cautious", () => {
   const [calm, searching] = [secondFold(0), secondFold(10)];
   expect([calm.caution, searching.caution]).toEqual([0, 1]);
   expect(searching.tokens).toBeGreaterThan(calm.tokens);
+});
+
+test("a fold that leaves the opening cached comes sooner, and one that would not waits for such a moment", () => {
+  const sizeAt = ({ openedAt, reachesOpening }) => {
+    const schedule = new FoldSchedule();
+    schedule.noteOpening(openedAt, 50_000);
+    const isDue = (_, time) => schedule.due(time, pricesWith(0.1), { reachesOpening });
+    return grow(schedule, isDue, { from: 50_000, cacheSeconds: 3600 });
+  };
+  const lapsed = sizeAt({ openedAt: -3600 * SECOND, reachesOpening: true });
+  expect(sizeAt({ openedAt: 0, reachesOpening: true })).toBeLessThan(lapsed);
+  expect(sizeAt({ openedAt: 0, reachesOpening: false })).toBeGreaterThan(lapsed);
+});
+
+test.each([
+  [50_000, true],
+  [25_000, false],
+])("a fold that read %i tokens of the opening's 50,000 renews it: %s", (cacheReadTokens, isRenewed) => {
+  const schedule = new FoldSchedule();
+  schedule.noteOpening(0, 50_000);
+  grow(schedule, (tokens) => tokens > 100_000, { from: 50_000, cacheSeconds: 3600 });
+  schedule.noteFold();
+  schedule.noteRequest({ time: 3000 * SECOND, inputTokens: 65_000, outputTokens: 200, cacheReadTokens });
+  expect(schedule.openingAt(4000 * SECOND) !== undefined).toBe(isRenewed);
+  expect(schedule.state.stableTokens).toBe(25_000);
+});
+
+test("the opening is given up once a request has had to write it again", () => {
+  const schedule = new FoldSchedule();
+  schedule.noteOpening(0, 50_000);
+  grow(schedule, (tokens) => tokens > 55_000, { from: 50_000 });
+  expect(schedule.openingAt(0)).toBeDefined();
+  schedule.noteRequest({ time: 100 * SECOND, inputTokens: 58_000, outputTokens: 200, cacheReadTokens: 15_000 });
+  expect(schedule.openingAt(0)).toBeUndefined();
+});
+
+test("a request that wrote at both lifetimes counts as short", () => {
+  const written = (longCacheWriteTokens) => cacheSecondsOf({ cacheWriteTokens: 900, longCacheWriteTokens });
+  expect([written(900), written(400), written(undefined), cacheSecondsOf({})]).toEqual([3600, 300, 300, undefined]);
 });

@@ -57,10 +57,11 @@ describe.runIf(needsHosts())("a long Claude Code session", () => {
 
   test("is left alone while its cache is warm", async () => expectUntouched(await resume()));
 
-  test("folds when it is resumed with a cold cache, and leaves the window as it was", async () => {
-    const turn = await resume({ isCold: true, script: [shell("echo window=$CLAUDE_CODE_AUTO_COMPACT_WINDOW.")] });
+  test("folds when it is resumed with a cold cache, and leaves the host's threshold as it was", async () => {
+    const script = [shell("echo window=$CLAUDE_CODE_AUTO_COMPACT_WINDOW, $CLAUDE_AUTOCOMPACT_PCT_OVERRIDE percent")];
+    const turn = await resume({ isCold: true, script, env: { CLAUDE_AUTOCOMPACT_PCT_OVERRIDE: "90" } });
     expectFolded(turn);
-    expect(turn.last.lastResult).toContain("window=.");
+    expect(turn.last.lastResult).toContain("window=, 90 percent");
   });
 
   test("folds on a switch of model, at the prices of the model behind an alias", async () => {
@@ -73,7 +74,23 @@ describe.runIf(needsHosts())("a long Claude Code session", () => {
     expect(turn.stdout).toMatch(/saves \$[\d.]+ on each request/);
   });
 
-  test("folds before the prompt that follows /fold", async () => expectFolded(await resume({ commands: ["/fold"] })));
+  test("folds at once on /fold, even with auto-compact off, and inspect shows a fold", async () => {
+    writeFileSync(session.file, transcript);
+    await host.cli(["-p", "--resume", session.id, "/fold"], { env: { DISABLE_AUTO_COMPACT: "1" } });
+    const turn = await session.run("Go on.");
+    expectFolded({ ...turn, summaries: summariesOf(host).length });
+    const { events, requests } = host.user.json(["inspect", session.file], { env: host.env });
+    expect(events.map(({ kind }) => kind).filter((kind) => /fold|compaction/.test(kind))).toEqual(["fold"]);
+    expect(requests.at(-1).turn).toBe(2);
+  });
+
+  test("says why on /fold with nothing to fold, and writes no summary", async () => {
+    const short = host.newSession();
+    await short.run("Hello.", [say("Hello.")]);
+    const { stdout, last } = await short.run("Go on.", [], { commands: ["/fold"] });
+    expect(stdout).toContain("nothing old enough to fold");
+    expect([recordIn(last), summariesOf(host)]).toEqual([undefined, []]);
+  });
 
   test("folds in place of the host's automatic summary", async () =>
     expectFolded(await resume({ args: SMALL_WINDOW })));
@@ -145,7 +162,7 @@ describe.runIf(needsHosts())("a long Claude Code session", () => {
       script: [say("All counted.")],
       async inTerminal({ type, waitFor }) {
         await type("/fold");
-        await waitFor("will be folded");
+        await waitFor("Compacted");
         await type("Go on.");
         await waitFor("All counted.");
         await waitFor("Folded: ");

@@ -40,7 +40,7 @@ const FILES = {
   ".claude/commands/review.md": "---\ndescription: Reviews a branch\n---\nthe command body $ARGUMENTS",
   ".claude/settings.json": {
     hooks: {
-      ...hookThatAdds("SessionStart", "startup", "the start context"),
+      ...hookThatAdds("SessionStart", "startup|compact", "the start context"),
       ...hookThatAdds("PostToolUse", "Skill", "the tool context"),
     },
   },

@@ -81,8 +81,8 @@ class Host {
   }
 
   /** Runs the host's own command line, and throws if it fails. */
-  cli(args) {
-    return this.#run(args);
+  cli(args, { env } = {}) {
+    return this.#run(args, undefined, { ...this.env, ...env });
   }
 
   /** `cleanUp()` of test/support calls this. */

@@ -4,11 +4,12 @@ import type { Compaction, CompactionResult, Engine, Row } from "../../hosts/clau
 import { ask } from "./ask.ts";
 import { WORDS } from "./notices.ts";
 import { currentSession, type ModSession } from "./session.ts";
-import { restoreWindow } from "./window.ts";
+import { restoreThreshold } from "./threshold.ts";
 
 /** The host keeps about this much of its window free. Past it, a compaction may not be put off. */
 const WINDOW_RESERVE_TOKENS = 40_000;
-const OUR_COMPACTION = "ctxkit fold";
+/** Marks the `/compact` that `/fold` runs, and is the reason given for one that is put off. */
+export const OUR_COMPACTION = "ctxkit fold";
 
 /** The host's own copy of each result is left out: it can be ten times the size of what the model read. */
 function slim({ role, text, toolUses, toolResults, handle }: Row): Row {
@@ -47,6 +48,7 @@ async function fold($: Engine, session: ModSession, event: Compaction, reason: F
   session.toolsToLoad.set(agentId ?? "", answer.loadedTools);
   if (agentId === undefined) {
     schedule.noteFold(answer.surplusTokens);
+    session.keptContext = answer.keptContext;
     for (const path of answer.foldedPaths) session.foldedPaths.add(path);
   }
   const byHandle = new Map(messages.map((row) => [row.handle, row]));
@@ -56,17 +58,19 @@ async function fold($: Engine, session: ModSession, event: Compaction, reason: F
 /** Returns undefined to leave the compaction to the host. */
 export async function onCompaction($: Engine, event: Compaction): Promise<CompactionResult | undefined> {
   const session = await currentSession($);
+  session.keptContext = [];
   // A summary that is written ahead of time would be paid for and never used.
   if (event.trigger === "precompute") return session.isOn && !session.hasFailed ? { skip: OUR_COMPACTION } : undefined;
-  const ownReason = await restoreWindow($);
+  const ownReason = await restoreThreshold($);
+  if (event.instructions === OUR_COMPACTION) return fold($, session, event, "asked");
   if (!session.isOn || event.trigger !== "auto") return undefined;
   const isMain = event.agentId === undefined;
-  // A background agent has met the window that was lowered for the main one.
+  // A background agent has met the threshold that was lowered for the main one.
   if (ownReason && !isMain) return { skip: OUR_COMPACTION };
 
   const { tokens = 0, window } = (await $.session.usage()).context;
   const reason = ownReason && tokens < window - WINDOW_RESERVE_TOKENS ? ownReason : "window";
-  if (isMain) Object.assign(session, { isAsked: false, refusals: 0 });
+  if (isMain) session.refusals = 0;
   const result = await fold($, session, event, reason);
   return reason === "window" && "skip" in result ? undefined : result;
 }

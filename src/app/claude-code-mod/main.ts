@@ -33,8 +33,15 @@ function fold(workspace: Workspace, caller: HookEvent["caller"], question: Quest
     keepsResultMedia: false,
   });
   if ("declined" in outcome) return outcome;
-  const { foldedPaths, surplusTokens } = outcome;
-  const answer = { rows: writeRows(outcome, live), loadedTools: live.loadedTools, foldedPaths, surplusTokens };
+  const { record, foldedPaths, surplusTokens } = outcome;
+  const keptContext = [...live.openingTexts, record];
+  const answer = {
+    rows: writeRows(outcome, live),
+    loadedTools: live.loadedTools,
+    foldedPaths,
+    surplusTokens,
+    keptContext,
+  };
   if (Buffer.byteLength(JSON.stringify(answer)) > MAX_ANSWER_BYTES)
     throw new Error("The folded conversation is over 4 MB.");
   return answer;

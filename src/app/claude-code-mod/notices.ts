@@ -2,14 +2,6 @@
 import { inLanguage } from "../../fold/notice.ts";
 
 export const WORDS = {
-  folding: inLanguage(
-    "The older conversation will be folded when you next send a prompt.",
-    "较早的对话将在你下次发送提示时折叠。",
-  ),
-  tooShort: inLanguage(
-    "The conversation is too short to fold: that takes about 70k tokens.",
-    "对话太短，无法折叠：需要约 70k token。",
-  ),
   record: inLanguage(
     "[ctxkit's record of the older conversation. Ctrl+O shows it.]",
     "[ctxkit 对较早对话的记录。按 Ctrl+O 查看。]",

@@ -36,6 +36,8 @@ export interface FoldAnswer {
   loadedTools: string[];
   foldedPaths: string[];
   surplusTokens: number;
+  /** The texts in which the context that hooks added earlier is still shown. */
+  keptContext: string[];
 }
 
 /** The answer to each question. An answer is null when its feature is off, or has failed. */

@@ -4,34 +4,39 @@
 import { isRecordText } from "../../hosts/api/conversation.ts";
 import type { On } from "../../hosts/claude-code/fold/mod-api.ts";
 import { Distiller } from "../../memory/distil/distiller.ts";
-import { onCompaction } from "./compaction.ts";
+import { OUR_COMPACTION, onCompaction } from "./compaction.ts";
 import { distilHost } from "./distil.ts";
 import { WORDS } from "./notices.ts";
 import { afterRequest, loadTools } from "./requests.ts";
 import { currentSession, knownSession } from "./session.ts";
-import { afterAppend, beforeRequest, isLongEnough } from "./window.ts";
+import { afterAppend, beforeRequest, restoreThreshold } from "./threshold.ts";
 
 export function register(on: On): void {
   const distiller = new Distiller();
 
   on("session.start", async ($, event, next) => {
-    await $.command.register({ name: "fold", description: "Fold the older conversation at the next prompt (ctxkit)" });
+    await $.command.register({ name: "fold", description: "Fold the older conversation now (ctxkit)" });
     distiller.catchUp(distilHost($));
     return next(event);
   });
 
-  on("turn.complete", ($, event, next) => {
-    if (event.agentId === undefined) distiller.noteTurnEnded(distilHost($));
+  on("turn.complete", async ($, event, next) => {
+    if (event.agentId !== undefined) return next(event);
+    // An interrupt can end the turn between a due fold and its request.
+    await restoreThreshold($);
+    distiller.noteTurnEnded(distilHost($));
     return next(event);
   });
 
-  // The host passes over a mod's own hook when the mod asks it to compact, and would write a paid summary instead.
-  // So this fold, like any other, is made before the next request.
+  // The host passes over a mod's own hook on `$.session.compact`, and would write a paid summary. It does call the
+  // hook for its own command, which a mod may run only once this one has ended.
   on("command.run", { command: "fold" }, async ($) => {
-    const session = await currentSession($);
-    session.isAsked = session.isOn && isLongEnough(session);
-    const whyNot = session.isOn ? WORDS.tooShort : WORDS.off;
-    return { text: (session.isAsked ? WORDS.folding : whyNot)(session.language), isTextDisplayOnly: true };
+    const { isOn, language } = await currentSession($);
+    if (!isOn) return { text: WORDS.off(language), isTextDisplayOnly: true };
+    $.clock.after(0, () => {
+      $.command.run({ command: "compact", args: OUR_COMPACTION }).catch((error) => $.ui.log(String(error)));
+    });
+    return {};
   });
 
   on("session.append", async ($, row, next) => {
@@ -47,6 +52,14 @@ export function register(on: On): void {
     const isReplaced = "messages" in result && event.agentId === undefined && event.trigger !== "precompute";
     if (isReplaced) knownSession()?.schedule.noteReplaced();
     return result;
+  });
+
+  // The host runs these hooks again to make up for a summary, but a fold has kept what they said before.
+  on("classic.SessionStart", { source: "compact" }, async (_, event, next) => {
+    const result = await next(event);
+    const kept = knownSession()?.keptContext.splice(0) ?? [];
+    const isNew = (context: string): boolean => !kept.some((text) => text.includes(context.trim()));
+    return result.additionalContext ? { ...result, additionalContext: result.additionalContext.filter(isNew) } : result;
   });
 
   on("turn.step", async function* ($, step, next) {

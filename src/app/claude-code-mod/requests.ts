@@ -1,9 +1,9 @@
 // What the mod does around each request to the model.
 import { asObject } from "../../core/base/json.ts";
 import { foldNotice } from "../../fold/notice.ts";
-import { CACHE_SECONDS, isLookup } from "../../fold/schedule.ts";
+import { cacheSecondsOf, isLookup } from "../../fold/schedule.ts";
 import { classifier } from "../../hosts/claude-code/classify.ts";
-import type { Engine, Step, StepResult, StepStream, StepUsage } from "../../hosts/claude-code/fold/mod-api.ts";
+import type { Engine, Step, StepResult, StepStream } from "../../hosts/claude-code/fold/mod-api.ts";
 import type { ModSession } from "./session.ts";
 
 /** A fold drops the references that keep deferred tools loaded, so the mod asks for them again in the model's place. */
@@ -15,26 +15,20 @@ export async function* loadTools({ turnId, index }: Step, tools: readonly string
   return { turnId, index, answer: "", toolUses: [call], stopReason: "tool_use", usage: null };
 }
 
-function cacheSecondsOf({
-  ephemeral_5m_input_tokens: short,
-  ephemeral_1h_input_tokens: long,
-}: StepUsage): number | undefined {
-  if (short) return CACHE_SECONDS.short;
-  return long ? CACHE_SECONDS.long : undefined;
-}
-
 export function afterRequest($: Engine, session: ModSession, time: number, { usage, toolUses }: StepResult): void {
   if (!usage) return;
   const { schedule, foldedPaths, language } = session;
   const inputTokens = usage.input_tokens + usage.cache_read_input_tokens + usage.cache_creation_input_tokens;
+  const { ephemeral_5m_input_tokens: short = 0, ephemeral_1h_input_tokens: long = 0 } = usage;
   const { unmeasured, last } = schedule.state;
   if (unmeasured && last) $.ui.log(foldNotice(last.tokens, inputTokens, session.prices, language));
+  schedule.noteOpening(time, inputTokens);
   schedule.noteRequest({
     time,
     inputTokens,
     outputTokens: usage.output_tokens,
     cacheReadTokens: usage.cache_read_input_tokens,
-    cacheSeconds: cacheSecondsOf(usage),
+    cacheSeconds: cacheSecondsOf({ cacheWriteTokens: short + long, longCacheWriteTokens: long }),
   });
   session.cachedModel = session.model;
   for (const { name, input } of toolUses) {

@@ -2,6 +2,7 @@
 import { type FoldPrices, FoldSchedule } from "../../fold/schedule.ts";
 import type { Engine } from "../../hosts/claude-code/fold/mod-api.ts";
 import { ask } from "./ask.ts";
+import { RecentWork } from "./recent-work.ts";
 
 export interface ModSession {
   id: string;
@@ -13,14 +14,12 @@ export interface ModSession {
   schedule: FoldSchedule;
   /** The model of the last request. A cache belongs to one model. */
   cachedModel: string;
-  /** The host cannot rebuild a result's image, so a fold waits until the last one has left the newest work. */
-  bytesSinceImage: number;
-  /** The ids of the main agent's calls that have no result yet. */
-  runningCalls: Set<unknown>;
+  recent: RecentWork;
   foldedPaths: Set<string>;
   /** By agent, with "" for the main one: the deferred tools that a fold has unloaded. */
   toolsToLoad: Map<string, string[]>;
-  isAsked: boolean;
+  /** From a fold until the hooks that the host runs after it have answered. */
+  keptContext: string[];
   /** How many times in a row the host did not compact when a fold was due. */
   refusals: number;
   /** After a failure no more folds are started, so that the session runs as it does without ctxkit. */
@@ -43,11 +42,10 @@ export async function currentSession($: Engine): Promise<ModSession> {
     ...settings,
     schedule: new FoldSchedule(start?.schedule),
     cachedModel: start?.lastModel ?? model,
-    bytesSinceImage: Infinity,
-    runningCalls: new Set(),
+    recent: new RecentWork(),
     foldedPaths: new Set(),
     toolsToLoad: new Map(),
-    isAsked: false,
+    keptContext: [],
     refusals: 0,
     hasFailed: false,
   };

@@ -85,7 +85,7 @@ export class FoldDriver {
       if (schedule && request.cacheSeconds)
         schedule.state.cacheSeconds = this.#start?.cacheSeconds ?? request.cacheSeconds;
       const isCacheLost = (this.#cachedModel ?? request.model) !== request.model;
-      const reason = request.reason ?? schedule?.due(Date.now(), this.#start?.prices, isCacheLost);
+      const reason = request.reason ?? schedule?.due(Date.now(), this.#start?.prices, { isCacheLost });
       if (!schedule || !reason) return false;
       return await this.#fold(schedule, reason, request.windowTokens, await entries(), commit);
     } catch (error) {

@@ -1,6 +1,7 @@
 // Folding in opencode. A fold is saved as an empty part of the latest prompt, and applied to every later request.
 import { asObject, type JsonObject } from "../../core/base/json.ts";
 import { tokensOf } from "../../fold/entries.ts";
+import { cacheSecondsOf } from "../../fold/schedule.ts";
 import { applyFold, type SavedFold } from "../../hosts/api/saved-fold.ts";
 import { FOLD_KEY, isReply, isSummary, type Message, timeOf, usageOf } from "../../hosts/opencode/messages.ts";
 import * as live from "../../hosts/opencode/plugin/conversation.ts";
@@ -9,8 +10,6 @@ import { asCount } from "../../hosts/sessions/json.ts";
 import type { FoldDriver } from "../in-process/fold-driver.ts";
 import type { LiveSession, Plugin } from "./sessions.ts";
 
-/** The only lifetime that opencode asks for. */
-const CACHE_SECONDS = 300;
 /** No plugin can stop a summary once a reply has filled the window, so a fold comes while there is room for one. */
 const FULL_SHARE = 0.85;
 
@@ -95,8 +94,8 @@ function noteReply(driver: FoldDriver, reply: Message): void {
   const usage = usageOf(reply);
   if (isSummary(reply)) driver.noteReplaced();
   if (!usage || reply.info.summary) return;
-  const { inputTokens, outputTokens, cacheReadTokens = 0, cacheWriteTokens } = usage;
-  const cacheSeconds = cacheWriteTokens ? CACHE_SECONDS : undefined;
+  const { inputTokens, outputTokens, cacheReadTokens = 0 } = usage;
+  const cacheSeconds = cacheSecondsOf(usage);
   const calls = reply.parts.flatMap((part) => (part.type === "tool" ? live.callOf(part) : []));
   driver.noteRequest({ time: timeOf(reply), inputTokens, outputTokens, cacheReadTokens, cacheSeconds }, calls);
 }

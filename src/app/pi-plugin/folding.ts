@@ -2,7 +2,7 @@
 
 import { asObject, type JsonObject } from "../../core/base/json.ts";
 import { tr } from "../../core/base/language.ts";
-import { CACHE_SECONDS } from "../../fold/schedule.ts";
+import { cacheSecondsOf } from "../../fold/schedule.ts";
 import { classifier } from "../../hosts/pi/classify.ts";
 import { FOLD_TYPE, isSummary, usageIn } from "../../hosts/pi/messages.ts";
 import type { Context } from "../../hosts/pi/plugin/api.ts";
@@ -15,8 +15,8 @@ import { canRetrieve, type Extension, originOf } from "./extension.ts";
 function noteReply(driver: FoldDriver, reply: JsonObject): void {
   const usage = usageIn(reply.usage);
   if (!usage) return;
-  const { inputTokens, outputTokens, cacheReadTokens = 0, cacheWriteTokens, longCacheWriteTokens } = usage;
-  const cacheSeconds = cacheWriteTokens ? CACHE_SECONDS[longCacheWriteTokens ? "long" : "short"] : undefined;
+  const { inputTokens, outputTokens, cacheReadTokens = 0 } = usage;
+  const cacheSeconds = cacheSecondsOf(usage);
   const calls = asObjects(reply.content).flatMap(({ type, name, arguments: input }) =>
     type === "toolCall" ? { name: String(name), action: classifier.actionOf(String(name), asObject(input)) } : [],
   );

@@ -20,8 +20,8 @@ export interface HostCapabilities {
   folds?: boolean;
   /** Whether ctxkit's plugin can call the host's own model. */
   lendsModel?: boolean;
-  /** The smallest context that the host lets ctxkit fold. */
-  minFoldTokens?: number;
+  /** The host's opening message stays cached through a fold that keeps at most this many content blocks. */
+  blocksInCacheReach?: number;
   /** The size of a first request with no plugin, skill, server, instruction file or optional tool, as measured. */
   bareRequestTokens?: number;
   /** Those of its own tools that ordinary work does not need, and a setting takes out. Absent if that is not known. */

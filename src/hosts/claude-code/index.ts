@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { BASH_TOOL, type HostCapabilities } from "../api/capabilities.ts";
 import type { Host } from "../api/host.ts";
 import { classifier, OPTIONAL_TOOLS } from "./classify.ts";
-import { MIN_FOLD_TOKENS } from "./fold/limits.ts";
+import { BLOCKS_IN_CACHE_REACH } from "./fold/limits.ts";
 import { ownWords } from "./own-words.ts";
 
 const DEFERRAL_FRAMING_TOKENS = 60;
@@ -13,8 +13,8 @@ const capabilities: HostCapabilities = {
   replaces: "successes",
   folds: true,
   lendsModel: true,
-  minFoldTokens: MIN_FOLD_TOKENS,
   bareRequestTokens: 6000,
+  blocksInCacheReach: BLOCKS_IN_CACHE_REACH,
   optionalTools: OPTIONAL_TOOLS,
   deletesOldSessions: true,
   rewrites: "byDefault",

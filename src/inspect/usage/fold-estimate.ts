@@ -1,7 +1,7 @@
 // What folding would have saved, from the sizes of the requests alone. The live schedule decides when to fold, and
 // typical figures stand in for what a fold keeps. `replay` folds the real text, which takes far longer.
 // The overheads are set high, so that the estimate errs low.
-import { CACHE_SECONDS, FoldSchedule } from "../../fold/schedule.ts";
+import { CACHE_SECONDS, cacheSecondsOf, FoldSchedule } from "../../fold/schedule.ts";
 import type { BilledCall } from "../../hosts/sessions/bill.ts";
 import type { Prices } from "../../sessions/ledger/prices.ts";
 import type { Amounts } from "./amounts.ts";
@@ -18,14 +18,12 @@ const CUT_SHARE = 0.8;
 export class FoldEstimate {
   readonly #schedule = new FoldSchedule();
   readonly #prices: Prices;
-  readonly #minFoldTokens: number;
   #previous: BilledCall | undefined;
   /** What the folds so far keep out of each request. */
   #freedTokens = 0;
 
-  constructor(prices: Prices, fixedTokens: number, minFoldTokens = 0) {
+  constructor(prices: Prices, fixedTokens: number) {
     this.#prices = prices;
-    this.#minFoldTokens = minFoldTokens;
     this.#schedule.assumeFixedTokens(fixedTokens);
   }
 
@@ -34,7 +32,7 @@ export class FoldEstimate {
     if (!rates) return undefined;
     const { state } = this.#schedule;
     const { time = 0, usage } = call;
-    const { inputTokens, cacheReadTokens = 0, cacheWriteTokens, longCacheWriteTokens } = usage;
+    const { inputTokens, cacheReadTokens = 0 } = usage;
     const previous = this.#previous ?? call;
     this.#previous = call;
     if (inputTokens < CUT_SHARE * previous.usage.inputTokens) {
@@ -42,8 +40,7 @@ export class FoldEstimate {
       this.#schedule.noteReplaced();
     }
 
-    const isLongEnough = (state.last?.tokens ?? 0) >= this.#minFoldTokens;
-    const folds = isLongEnough && this.#schedule.due(time, rates, previous.model !== call.model) !== undefined;
+    const folds = this.#schedule.due(time, rates, { isCacheLost: previous.model !== call.model }) !== undefined;
     if (folds) {
       this.#freedTokens = Math.max(0, inputTokens - state.floorTokens);
       this.#schedule.noteFold();
@@ -51,13 +48,12 @@ export class FoldEstimate {
     const size = inputTokens - this.#freedTokens;
     const stableRead = Math.min(cacheReadTokens, state.stableTokens);
     const read = folds ? stableRead : Math.max(stableRead, cacheReadTokens - this.#freedTokens);
-    const lifetime = longCacheWriteTokens ? CACHE_SECONDS.long : CACHE_SECONDS.short;
     this.#schedule.noteRequest({
       time,
       inputTokens: size,
       outputTokens: usage.outputTokens + (usage.unrecordedOutputTokens ?? 0),
       cacheReadTokens: read,
-      cacheSeconds: cacheWriteTokens ? lifetime : undefined,
+      cacheSeconds: cacheSecondsOf(usage),
     });
 
     const write = state.cacheSeconds > CACHE_SECONDS.short ? rates.longCacheWrite : rates.cacheWrite;

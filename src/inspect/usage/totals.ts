@@ -51,7 +51,7 @@ export function totalsOf(
     const fixedTokens = fixedTokensOf(ofConversation[0]);
     const caches = ofConversation.some(({ usage }) => usage.cacheReadTokens || usage.cacheWriteTokens);
     const isMain = conversation === "";
-    const folding = isMain && host.folds ? new FoldEstimate(prices, fixedTokens, host.minFoldTokens) : undefined;
+    const folding = isMain && host.folds ? new FoldEstimate(prices, fixedTokens) : undefined;
     const trimmableShare = isMain ? Math.max(0, 1 - (host.bareRequestTokens ?? Infinity) / (fixedTokens || 1)) : 0;
     const carried: Carried = { fixedTokens, previousTokens: 0, caches };
     for (const call of ofConversation) {

@@ -1,4 +1,7 @@
-/** The smallest compaction window that the host accepts. */
-export const LOWERED_WINDOW = "100000";
-/** Under that window it compacts from about 67,000 tokens, and a mod can fold only when it does. */
-export const MIN_FOLD_TOKENS = 68_000;
+/**
+ * The host marks only its last message for the cache, and the provider looks for a cached prefix in the 20 blocks up
+ * to a mark. The opening's last block, the bridge, the record and the host's reminders take four of them.
+ */
+export const BLOCKS_IN_CACHE_REACH = 16;
+/** A tool search, its result, and the host's note on it. */
+export const BLOCKS_TO_LOAD_TOOLS = 3;

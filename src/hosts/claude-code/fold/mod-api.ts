@@ -46,6 +46,8 @@ export type StepStream = AsyncGenerator<JsonObject, StepResult>;
 export interface Compaction {
   trigger: "manual" | "auto" | "plugin" | "precompute";
   agentId?: string;
+  /** What was typed after `/compact`. */
+  instructions?: string;
   messages: readonly Row[];
 }
 
@@ -76,7 +78,10 @@ interface CompletionRequest {
 export interface Engine {
   plugin: { root: string };
   clock: { now(): Promise<number>; after(ms: number, run: () => void): { cancel(): void } };
-  command: { register(command: { name: string; description: string }): Promise<unknown> };
+  command: {
+    register(command: { name: string; description: string }): Promise<unknown>;
+    run(command: { command: string; args: string }): Promise<unknown>;
+  };
   env: {
     get(name: string): Promise<string | undefined>;
     set(name: string, value: string | undefined): Promise<{ deny?: string }>;
@@ -107,6 +112,11 @@ export interface On {
   (event: "session.append", hook: Hook<Appended, unknown>): unknown;
   (event: "session.compact", hook: Hook<Compaction, CompactionResult>): unknown;
   (event: "command.run", matcher: { command: string }, hook: Hook<JsonObject, JsonObject>): unknown;
+  (
+    event: "classic.SessionStart",
+    matcher: { source: string },
+    hook: Hook<JsonObject, { additionalContext?: string[] }>,
+  ): unknown;
   (event: "ui.render", matcher: { component: "UserMessage" }, hook: Hook<DrawnRow, unknown>): unknown;
   (event: "turn.step", hook: ($: Engine, step: Step, next: (step: Step) => StepStream) => StepStream): unknown;
 }

@@ -23,6 +23,8 @@ export interface LiveConversation {
   /** Attachments that come back by themselves with the row of their prompt. */
   attachedToRows: Set<Entry>;
   loadedTools: string[];
+  /** What the host attached to an opening that stays. */
+  openingTexts: string[];
 }
 
 /** The model's rows, and the user's side that follows them. The first exchange has only the user's side. */
@@ -132,13 +134,20 @@ function canPin(opening: readonly Row[], { texts, media }: Additions): boolean {
 }
 
 export function readRows(rows: readonly Row[], sent: readonly ApiMessage[]): LiveConversation {
-  const live: LiveConversation = { entries: [], rows: new Map(), attachedToRows: new Set(), loadedTools: [] };
+  const live: LiveConversation = {
+    entries: [],
+    rows: new Map(),
+    attachedToRows: new Set(),
+    loadedTools: [],
+    openingTexts: [],
+  };
   exchangesOf(rows, sent).forEach((exchange, index) => {
     const additions = additionsIn(exchange.sentAnswers, exchange.answers);
     const hasResults = exchange.answers.some(({ toolResults = [] }) => toolResults.length > 0);
     const written = exchange.answers.filter(isWritten);
     const [replyNumber, promptNumber] = [2 * index, 2 * index + 1];
     const isPinned = index === 0 && canPin(written, additions);
+    if (isPinned) live.openingTexts = additions.texts;
     const ofRows = written.map((row) => {
       const entry: Entry = isPinned
         ? { kind: "prompt", message: promptNumber, text: row.text, media: [], isPinned }

@@ -45,12 +45,11 @@ export class FoldedContext {
     return sumOf(this.#sized, ({ tokens }) => tokens);
   }
 
-  /** The text since the latest result with an image, which a host may be unable to keep through a fold. */
-  get bytesSinceImage(): number {
-    const at = this.#sized.findLastIndex(
-      ({ entry, items }) => entry.kind === "call" && items.some(({ images }) => images),
+  /** A host may be unable to keep a result's image through a fold. */
+  hasResultImage(entries: readonly Entry[]): boolean {
+    return this.#sized.some(
+      ({ entry, items }) => entry.kind === "call" && items.some(({ images }) => images) && entries.includes(entry),
     );
-    return at < 0 ? Infinity : sumOf(this.#sized.slice(at + 1), ({ text }) => text.length);
   }
 
   add(sized: SizedEntry): void {

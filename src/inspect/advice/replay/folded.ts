@@ -2,9 +2,11 @@
 import { objectionTo } from "../../../fold/apply.ts";
 import { callsIn } from "../../../fold/entries.ts";
 import { foldConversation } from "../../../fold/fold.ts";
+import { newestWorkOf, reachesOpening } from "../../../fold/keep.ts";
 import * as recorded from "../../../fold/recorded.ts";
-import { FoldSchedule, isLookup, MIN_BYTES_SINCE_IMAGE } from "../../../fold/schedule.ts";
+import { FoldSchedule, isLookup } from "../../../fold/schedule.ts";
 import type { Classifier } from "../../../hosts/api/actions.ts";
+import type { Entry } from "../../../hosts/api/conversation.ts";
 import type { ContextEvent, Item, ModelRequest } from "../../../hosts/api/timeline.ts";
 import { capabilitiesOf } from "../../../hosts/list.ts";
 import { type Conversation, positionAt } from "../../../sessions/conversation.ts";
@@ -59,7 +61,7 @@ class FoldReplay {
   #foldedPaths = new Set<string>();
   /** Until a fold, and again once the host has replaced the history, the recorded sizes hold. */
   #isFolded = false;
-  /** Growth since the last fold that no item explains. */
+  /** Growth that no item explains. It may be tool definitions, so no fold is credited with removing it. */
   #unexplainedTokens = 0;
   /** The size at which the host last compacted. */
   #fullTokens = Infinity;
@@ -118,11 +120,17 @@ class FoldReplay {
   #reasonAt(request: ModelRequest): Reason | undefined {
     const { agent, prices, timeline } = this.#conversation;
     if ((this.result.sizes.at(-1) ?? 0) >= this.#fullTokens * FULL_SHARE) return "window";
-    const isCacheLost = timeline.requests[request.index - 1]?.model !== request.model;
-    const { minFoldTokens = 0 } = capabilitiesOf(timeline.host);
-    if (agent !== null || (this.#schedule.state.last?.tokens ?? 0) < minFoldTokens) return undefined;
-    const reason = this.#schedule.due(request.time ?? 0, prices.ratesOf(request), isCacheLost);
-    return reason && this.#context.bytesSinceImage >= MIN_BYTES_SINCE_IMAGE ? reason : undefined;
+    if (agent !== null) return undefined;
+    const newest = newestWorkOf(this.#context.entries, this.#schedule.caution);
+    if (this.#context.hasResultImage(newest)) return undefined;
+    return this.#schedule.due(request.time ?? 0, prices.ratesOf(request), {
+      isCacheLost: timeline.requests[request.index - 1]?.model !== request.model,
+      reachesOpening: this.#reachesOpening(newest),
+    });
+  }
+
+  #reachesOpening(newest: readonly Entry[]): boolean {
+    return reachesOpening(newest, capabilitiesOf(this.#conversation.timeline.host).blocksInCacheReach ?? 0);
   }
 
   #fold({ index }: ModelRequest, reason: Reason, isCompacting: boolean): boolean {
@@ -139,12 +147,11 @@ class FoldReplay {
       return false;
     }
     const tokensBefore = isCompacting ? (this.result.sizes.at(-1) ?? 0) : this.#sizeAt(index);
-    const tokensAfter = this.#fixedTokens(index) + this.#context.tokensAfter(fold);
+    const tokensAfter = this.#fixedTokens(index) + this.#context.tokensAfter(fold) + this.#unexplainedTokens;
     this.#context.apply(fold);
     this.#schedule.noteFold(fold.surplusTokens);
     this.#foldedPaths = new Set(fold.foldedPaths);
     this.#isFolded = true;
-    this.#unexplainedTokens = 0;
     this.result.folds.push({ ...positionAt(this.#conversation, index), reason, tokensBefore, tokensAfter });
     return true;
   }
@@ -163,6 +170,7 @@ class FoldReplay {
     const carried = timeline.items.filter((item) => ledger.isCarried(item, index));
     for (const sized of this.#sizedEntriesOf(carried, index)) this.#context.add(sized);
     this.#schedule.noteReplaced();
+    this.#unexplainedTokens = 0;
     this.#isFolded = false;
   }
 
@@ -174,6 +182,8 @@ class FoldReplay {
     const inputTokens = this.#sizeAt(index);
     const cacheReadTokens = Math.min(inputTokens, this.#readTokens(request, hasFolded, avoidsCompaction));
     const replyTokens = (usage?.outputTokens ?? 0) + (usage?.unrecordedOutputTokens ?? 0);
+    if (capabilitiesOf(this.#conversation.timeline.host).blocksInCacheReach)
+      this.#schedule.noteOpening(time, inputTokens);
     this.#schedule.noteRequest({ time, inputTokens, outputTokens: replyTokens, cacheReadTokens, cacheSeconds });
     if (!this.#isFolded) {
       result.sizes.push(inputTokens);
@@ -207,10 +217,16 @@ class FoldReplay {
 
   #readTokens(request: ModelRequest, hasFolded: boolean, avoidsCompaction: boolean): number {
     const previousTokens = this.result.sizes.at(-1) ?? 0;
-    if (hasFolded) return Math.min(request.usage?.cacheReadTokens ?? 0, this.#stableTokens(request.index));
+    if (hasFolded) return Math.min(request.usage?.cacheReadTokens ?? 0, this.#cachedThroughFold(request));
     const isWarm =
       avoidsCompaction && recorded.wasCacheAlive(this.#conversation.timeline.requests, request.index, this.#lifetimes);
     return isWarm ? previousTokens : this.#readAsRecorded(request, previousTokens);
+  }
+
+  #cachedThroughFold({ index, time = 0 }: ModelRequest): number {
+    const opening = this.#schedule.openingAt(time);
+    const newest = newestWorkOf(this.#context.entries, this.#schedule.caution);
+    return opening && this.#reachesOpening(newest) ? opening.tokens : this.#stableTokens(index);
   }
 
   /** The cache serves the same share of the history as it did in the record, whatever that history's size. */
