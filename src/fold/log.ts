@@ -28,6 +28,7 @@ const REPORTS: Allowance = { bytes: 4000, share: 0.5, minBytes: 400 };
 const NOTICES_BYTES = 48_000;
 const STEPS_BYTES = 2200;
 const OLDER_EDITS_BYTES = 1500;
+const OPENING_CD = /^(\$ |)cd ([^\n;&]{1,300}?) ?(?:&&|;|\n)\s*/;
 const EDIT_STEP = /^\S+ (?:edited|wrote) /;
 
 export const isPaste = (text: string): boolean => Buffer.byteLength(text) > MAX_PROMPT_BYTES;
@@ -65,10 +66,10 @@ function stepBlock(line: string, location: Location | undefined): Block {
   return { tag: "steps", about: location && `${location.ref}, by lines`, text: line };
 }
 
-function blockOfCall(call: EntryOf<"call">, location: Location | undefined): Block | undefined {
+function blockOfCall(call: EntryOf<"call">, location: Location | undefined, projectRoot: string): Block | undefined {
   const { action, result } = call;
   const about = aboutLocation(location);
-  const subject = defused(oneLine(subjectOf(call), MAX_SUBJECT_BYTES));
+  const subject = defused(oneLine(withoutRoot(subjectOf(call), projectRoot), MAX_SUBJECT_BYTES));
   if (action.kind === "todos") return undefined;
   if (action.kind === "question")
     return { tag: "answer", about: location?.isExact ? about : undefined, text: result.text };
@@ -76,9 +77,14 @@ function blockOfCall(call: EntryOf<"call">, location: Location | undefined): Blo
   return stepBlock(`${location?.lines ?? "-"} ${subject}${defused(outcomeOf(call))}`, location);
 }
 
-function blockOf(entry: Entry, isConclusion: boolean, location: Location | undefined): Block | undefined {
+function blockOf(
+  entry: Entry,
+  isConclusion: boolean,
+  location: Location | undefined,
+  projectRoot: string,
+): Block | undefined {
   const about = aboutLocation(location);
-  if (entry.kind === "call") return blockOfCall(entry, location);
+  if (entry.kind === "call") return blockOfCall(entry, location, projectRoot);
   if (entry.kind === "prompt") {
     const needsRef = isPaste(entry.text) ? location?.isExact : entry.media.length > 0;
     return { tag: "user", about: needsRef ? about : undefined, text: entry.text || "[an image]" };
@@ -100,7 +106,7 @@ function blockOf(entry: Entry, isConclusion: boolean, location: Location | undef
 export function logOf(entries: readonly Entry[], { locations }: Archive, projectRoot: string): Block[] {
   const blocks: Block[] = [];
   entries.forEach((entry, at) => {
-    const block = blockOf(entry, entry.kind === "reply" && endsTurn(entries, at), locations.get(entry));
+    const block = blockOf(entry, entry.kind === "reply" && endsTurn(entries, at), locations.get(entry), projectRoot);
     if (!block) return;
     const previous = blocks.at(-1);
     if (block.tag === "steps") block.text = withoutRoot(block.text, projectRoot);
@@ -111,8 +117,13 @@ export function logOf(entries: readonly Entry[], { locations }: Archive, project
   return blocks;
 }
 
+/** Agents spell out the project's folder in every path and open commands with a `cd` to it, which fills a short line. */
 export function withoutRoot(text: string, projectRoot: string): string {
-  return projectRoot.length > 1 ? text.replaceAll(`${projectRoot}/`, "").replaceAll(`${projectRoot}\\`, "") : text;
+  if (projectRoot.length <= 1) return text;
+  return text
+    .replace(OPENING_CD, (cd, start, folder) => (folder.replace(/["']/g, "") === projectRoot ? start : cd))
+    .replaceAll(`${projectRoot}/`, "")
+    .replaceAll(`${projectRoot}\\`, "");
 }
 
 type Fit = (block: Block) => string;

@@ -95,8 +95,9 @@ export const runsIn = (entries: readonly Entry[]): Run[] =>
   );
 
 /** Over the whole conversation, so that a check which has passed since is not listed as failing. */
-function checks({ entries }: Sources): Block {
-  const lines = lastOutcomes(runsIn(entries), "checks").map(({ command, result }) => `${command} → ${result}`);
+function checks({ entries, projectRoot }: Sources): Block {
+  const runs = runsIn(entries).map((run) => ({ ...run, command: withoutRoot(run.command, projectRoot) }));
+  const lines = lastOutcomes(runs, "checks").map(({ command, result }) => `${command} → ${result}`);
   return { tag: "checks", about: "as they last ran", text: defused(lines.join("\n")) };
 }
 

@@ -133,6 +133,17 @@ describe("a fold's record", () => {
     expect(notices.length).toBeLessThan(200);
   });
 
+  test("spends no part of a step's line on the project's own folder", () => {
+    const projectRoot = `/home/${"deep/".repeat(30)}library`;
+    const conversation = new Conversation()
+      .call("Bash", { command: `cd "${projectRoot}" && npm test` }, "1 failed", true)
+      .call("Bash", { command: "cd /tmp; ls" })
+      .call("Read", { file_path: `${projectRoot}/loans.ts` });
+    const { record } = conversation.work().fold({ projectRoot });
+    expect(textsTagged(record, "steps")[0]).toMatch(/\$ npm test → FAILED.*\n.*\$ cd \/tmp; ls.*\n.* read loans.ts/);
+    expect(textsTagged(record, "checks")[0]).toMatch(/^npm test → failed/);
+  });
+
   test("lists names, and no hyphenated prose", () => {
     const text = "The well-behaved loan_ledger is in overdue-loans-report.csv.";
     const conversation = new Conversation().add({ kind: "attachment", role: "other", text });
