@@ -18,6 +18,8 @@ export interface HostCapabilities {
   rewrites: "byDefault" | "onRequest" | "never";
   /** Whether ctxkit can fold its conversations. */
   folds?: boolean;
+  /** It cannot fold, but a setting has it compact sooner. */
+  hasCompactionLimit?: boolean;
   /** Whether ctxkit's plugin can call the host's own model. */
   lendsModel?: boolean;
   /** The host's opening message stays cached through a fold that keeps at most this many content blocks. */

@@ -10,6 +10,7 @@ const capabilities: HostCapabilities = {
   cuts: cutEverywhereAt(40_000),
   replaces: "none",
   rewrites: "byDefault",
+  hasCompactionLimit: true,
   optionalTools: [],
   rulesLiftSandbox: true,
   disguisesPowerShell: true,

@@ -121,9 +121,10 @@ export class BillAnswers {
         figures: { ...figures, costUsd: figures.costUsd === null ? null : costUsd },
       };
     });
-    const { total, causes, savings, savedUsd, wouldSaveUsd, unpricedModels, isComplete } = usage;
+    const { total, causes, savings, savedUsd, wouldSaveUsd, compactionWouldSaveUsd, unpricedModels, isComplete } =
+      usage;
     return {
-      summary: { total, causes, savings, savedUsd, wouldSaveUsd, unpricedModels },
+      summary: { total, causes, savings, savedUsd, wouldSaveUsd, compactionWouldSaveUsd, unpricedModels },
       ...{ since: localDate(since), until: localDate(last), period, stack, daysPerBar, series, bars },
       ...{ sessions, sessionCount: ranked.length, isComplete },
     };

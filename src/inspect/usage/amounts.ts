@@ -7,6 +7,7 @@ const NAMES = [
   // The rest are dollars: the bill by cause, then what folding would save of two causes, and trimming of a third.
   ...CAUSES,
   ...(["foldableHistory", "foldableRewrites", "trimmableFixed", "savedByFolds"] as const),
+  "compactableHistory" as const,
 ];
 
 export type Amounts = Record<(typeof NAMES)[number], number>;

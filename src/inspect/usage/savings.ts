@@ -3,6 +3,7 @@ import { groupBy } from "../../core/base/group-by.ts";
 import type { FoldStats } from "../../fold/stats.ts";
 import { sumOf } from "../../sessions/ledger/apportion.ts";
 import type { Amounts } from "./amounts.ts";
+import { MIN_SAVED_SHARE } from "./compaction-estimate.ts";
 import { rounded, sessionKey } from "./groups.ts";
 import type { KeptTotal } from "./store.ts";
 import type { Cause, Saving } from "./views.ts";
@@ -19,6 +20,12 @@ export function addFoldSavings(totals: readonly KeptTotal[], folded: FoldStats["
       amounts.foldableRewrites = 0;
     }
   }
+}
+
+/** Zero where it is too small for `advise` to offer the setting. */
+export function compactionSavingOf({ compactableHistory, history, fixed, rewrites, newContent }: Amounts): number {
+  const isWorthwhile = compactableHistory > MIN_SAVED_SHARE * (history + fixed + rewrites + newContent);
+  return isWorthwhile ? rounded(compactableHistory) : 0;
 }
 
 export function savingsOf(amounts: Amounts, keptOutTokens: number): Record<Cause, Saving> {

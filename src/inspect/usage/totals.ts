@@ -5,6 +5,7 @@ import type { BilledCall } from "../../hosts/sessions/bill.ts";
 import type { Prices } from "../../sessions/ledger/prices.ts";
 import { type Amounts, addTo, noAmounts } from "./amounts.ts";
 import { type Carried, causesOf, fixedTokensOf, NOTHING_CARRIED } from "./causes.ts";
+import { CompactionEstimate } from "./compaction-estimate.ts";
 import { FoldEstimate } from "./fold-estimate.ts";
 
 const QUARTER_HOUR_MS = 15 * 60_000;
@@ -67,5 +68,22 @@ export function totalsOf(
       carried.previousTokens = call.usage.inputTokens;
     }
   }
+  addCompactionSavings(totals, inOrder, copies, prices, host);
   return [...totals.values()];
+}
+
+function addCompactionSavings(
+  totals: Map<string, Total>,
+  calls: readonly BilledCall[],
+  copies: ReadonlySet<BilledCall>,
+  prices: Prices,
+  host: HostCapabilities,
+): void {
+  if (!host.hasCompactionLimit) return;
+  let estimate: CompactionEstimate | undefined;
+  for (const call of calls.filter(({ conversation }) => conversation === "")) {
+    estimate ??= new CompactionEstimate(fixedTokensOf(call));
+    const savedUsd = estimate.savingOn(call, prices.ratesOf(call));
+    if (savedUsd !== 0 && !copies.has(call)) totalFor(totals, call).amounts.compactableHistory += savedUsd;
+  }
 }

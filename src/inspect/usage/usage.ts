@@ -12,7 +12,7 @@ import { sumOf } from "../../sessions/ledger/apportion.ts";
 import { catchUp } from "./catch-up.ts";
 import { amountsOf, causesIn, figuresOf, groupsOf, rounded } from "./groups.ts";
 import { localDate, type Period } from "./period.ts";
-import { addFoldSavings, savingsOf } from "./savings.ts";
+import { addFoldSavings, compactionSavingOf, savingsOf } from "./savings.ts";
 import { type KeptTotal, UsageStore } from "./store.ts";
 import type { Grouping, UsageGroup, UsageReport, UsageSummary } from "./views.ts";
 
@@ -96,6 +96,7 @@ function usageIn(workspace: Workspace, kept: Kept, query: UsageQuery): Usage {
     ),
     savedUsd: rounded(amounts.savedByFolds),
     wouldSaveUsd: rounded(amounts.foldableHistory + amounts.foldableRewrites),
+    compactionWouldSaveUsd: compactionSavingOf(amounts),
     unpricedModels: [...new Set(chosen.flatMap((total) => (total.amounts.unpricedRequests ? total.model : [])))],
   };
   const groups = (by: Grouping): UsageGroup[] => groupsOf(chosen, by, kept.totals);

@@ -62,6 +62,8 @@ export interface UsageSummary {
   /** What folds have saved, and would have, net of ctxkit's own cost. Either can be negative. */
   savedUsd: number;
   wouldSaveUsd: number;
+  /** What a lower compaction limit would have saved of the history, in hosts that cannot fold. `advise` sets it. */
+  compactionWouldSaveUsd: number;
   unpricedModels: string[];
 }
 

@@ -212,10 +212,13 @@ test("Codex gets a compaction limit and loses a skill, beside the user's own lis
   const skills =
     "<skills_instructions>\n- a: (file: r0/a/SKILL.md)\n- b: (file: r0/b/SKILL.md)\n</skills_instructions>";
   for (const n of [1, 2, 3]) {
-    const turns = Array.from({ length: 12 }, (_, at) => codex.turn(100 * n + at, "Go.", 9000 + at * 30_000));
+    const turns = Array.from({ length: 12 }, (_, at) => codex.turn(100 * n + at, "Go.", 9000 + n + at * 30_000));
     const rows = [codex.header(codex.idAt(n)), codex.item(codex.message("developer", skills)), ...turns.flat()];
     codex.writeRollout(user, codex.idAt(n), rows, { minute: n });
   }
+  const { savedUsd } = user.json(["advise"]).fixedPart[0].cuts.find(({ kind }) => kind === "compactionLimit");
+  const [, shown] = /history again.*would save ≈\$([\d.]+) +ctxkit advise/.exec(user.out(["usage"]));
+  expect(shown / savedUsd).toBeCloseTo(1, 1);
   user.out(["advise", "--apply", "all"]);
   const changed = readFileSync(file, "utf8");
   expect(changed).toContain('model = "gpt-5"\r\nmodel_auto_compact_token_limit = 150000\r\n');

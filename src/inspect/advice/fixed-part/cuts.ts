@@ -9,6 +9,7 @@ import type { Site } from "../../../hosts/settings/host-settings.ts";
 import { sumOf } from "../../../sessions/ledger/apportion.ts";
 import { formatTokens } from "../../../sessions/ledger/format.ts";
 import { knownUsd } from "../../../sessions/meter.ts";
+import { COMPACTION_LIMIT_TOKENS, MIN_SAVED_SHARE } from "../../usage/compaction-estimate.ts";
 import { asLabel, plural } from "../check.ts";
 import { OWN_NAME } from "../own.ts";
 import type { SessionFigures } from "./month.ts";
@@ -23,14 +24,11 @@ import {
   usesOf,
 } from "./owners.ts";
 import type { Cut } from "./views.ts";
-import { COMPACTION_LIMIT_TOKENS } from "./what-if.ts";
 
 /** In fewer sessions, a thing has hardly had the chance to be needed. */
 export const MIN_SESSIONS = 3;
 /** Something installed since the period began gets this long to be used. */
 const TRIAL_MS = 7 * 86_400_000;
-/** A setting that would save less of the input's cost is within the error of the estimate. */
-const MIN_SAVED_SHARE = 0.03;
 const ID_DIGITS = 6;
 
 export interface Evidence {

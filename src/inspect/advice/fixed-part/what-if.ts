@@ -1,16 +1,11 @@
 // What a main conversation would have cost under other settings of its host, from its requests' sizes and times.
 import type { ModelRequest } from "../../../hosts/api/timeline.ts";
 import type { Analysis } from "../../../sessions/ledger/analysis.ts";
+import { sumOf } from "../../../sessions/ledger/apportion.ts";
+import { CompactionEstimate } from "../../usage/compaction-estimate.ts";
 
 const TOKENS_PER_PRICE = 1e6;
 const LIFETIME_MS = { short: 300_000, long: 3_600_000 };
-/** A request below this share of the one before follows a compaction or a rewind. */
-const CUT_SHARE = 0.8;
-
-/** In a simulation of real sessions, this limit saved most of what folding would. */
-export const COMPACTION_LIMIT_TOKENS = 150_000;
-/** A compaction's summary, and what it keeps or the agent reads again. Both are set high, so that a saving errs low. */
-const COMPACTION = { summaryTokens: 5000, keptTokens: 30_000 };
 
 export interface LifetimeCosts {
   /** The lifetime of the last write to the cache. */
@@ -53,21 +48,6 @@ export function lifetimeCosts({ timeline: { requests }, prices }: Analysis): Lif
 
 /** The dollars that compacting at the limit would have saved, net of the compactions. It can be negative. */
 export function compactionSaving({ timeline: { requests }, prices }: Analysis, fixedTokens: number): number {
-  let [saved, freedTokens, previousTokens] = [0, 0, 0];
-  for (const request of requests) {
-    const rates = prices.ratesOf(request);
-    if (!rates || !request.usage) continue;
-    const { inputTokens, cacheReadTokens = 0 } = request.usage;
-    if (inputTokens < CUT_SHARE * previousTokens) freedTokens = 0;
-    previousTokens = inputTokens;
-    const size = inputTokens - freedTokens;
-    if (size > COMPACTION_LIMIT_TOKENS) {
-      const written = COMPACTION.summaryTokens + COMPACTION.keptTokens;
-      saved -= size * rates.cacheRead + COMPACTION.summaryTokens * rates.output + written * rates.cacheWrite;
-      freedTokens = Math.max(0, inputTokens - fixedTokens - written);
-    }
-    const freedCached = Math.min(freedTokens, cacheReadTokens);
-    saved += freedCached * rates.cacheRead + (freedTokens - freedCached) * rates.input;
-  }
-  return saved / TOKENS_PER_PRICE;
+  const estimate = new CompactionEstimate(fixedTokens);
+  return sumOf(requests, (request) => estimate.savingOn(request, prices.ratesOf(request)));
 }

@@ -112,14 +112,31 @@ export function groupTable(screen: Screen, by: Grouping, groups: readonly UsageG
   ];
 }
 
-export function whyTable(screen: Screen, { total, causes, savings }: UsageSummary): string[] {
-  const { costUsd } = total;
-  if (!costUsd) return [];
+interface CauseRow {
+  figures: string[];
+  saving: string;
+  command: string;
+}
+
+function causeRows({ causes, savings, compactionWouldSaveUsd }: UsageSummary, costUsd: number): CauseRow[] {
   const rows = CAUSES.map((cause) => ({
     figures: [tr(...BILL_CAUSE_NAMES[cause]), formatUsd(causes[cause]), formatShare(causes[cause], costUsd)],
     saving: describeSaving(savings[cause]),
     command: savings[cause].command,
   }));
+  const [history, ...others] = rows;
+  if (!history || !compactionWouldSaveUsd) return rows;
+  // The history's second remedy has a line of its own, unless it is the only one.
+  const usd = `≈${formatUsd(compactionWouldSaveUsd)}`;
+  const compacting = { saving: tr(`would save ${usd}`, `可省 ${usd}`), command: "ctxkit advise" };
+  return history.saving
+    ? [history, { figures: ["", "", ""], ...compacting }, ...others]
+    : [{ ...history, ...compacting }, ...others];
+}
+
+export function whyTable(screen: Screen, summary: UsageSummary): string[] {
+  if (!summary.total.costUsd) return [];
+  const rows = causeRows(summary, summary.total.costUsd);
   const columns = [{ title: tr("why", "原因"), shrinks: true }, figure("cost", "费用"), figure("share", "占比")];
   const wide = renderTable(
     [...columns, { title: tr("with ctxkit", "使用 ctxkit") }, { title: "" }],
@@ -130,9 +147,9 @@ export function whyTable(screen: Screen, { total, causes, savings }: UsageSummar
     columns,
     rows.map(({ figures }) => figures),
   );
-  const remedyLines = ({ saving, command }: (typeof rows)[number]): string[] =>
+  const remedyLines = ({ saving, command }: CauseRow): string[] =>
     saving ? screen.wrap(`${saving}: ${command}`, screen.width - 2).map((line) => screen.dim(`  ${line}`)) : [];
-  return [header, ...rows.flatMap((row, at) => [lines[at] ?? "", ...remedyLines(row)])];
+  return [header, ...rows.flatMap((row, at) => [lines[at] ?? "", ...remedyLines(row)])].filter((line) => line.trim());
 }
 
 export function usageCaveats(screen: Screen, { total, unpricedModels }: UsageSummary): string[] {
