@@ -51,6 +51,16 @@ test("notes become memories that cite their file, and export as notes again", as
   expect(user.out(["memory", "export", "--markdown"])).toBe("# project\n\n- Use pnpm.\n- 周五不发版。\n");
 });
 
+test("a note whose value was edited revises its memory, but not one from another file", async () => {
+  const user = rememberingUser();
+  const load = (name, port) =>
+    user.run(["memory", "import", user.write(name, `- Use pnpm.\n- Staging is on ${port}.`)]);
+  for (const port of [8443, 9443, 7443, 8443]) load("MEMORY.md", port);
+  expect(await user.texts()).toEqual(["Use pnpm.", "Staging is on 7443."]);
+  expect(load("OTHER.md", 80).stderr).toBe("");
+  expect(await user.texts()).toHaveLength(3);
+});
+
 test("a private span hides every note inside it", () => {
   const { records } = read("- Public.\n\n<private>\n\n- Quokka.\n- Wombat.\n</private>\n\n- Open.", "MEMORY.md");
   expect(records.flatMap(({ text }) => text ?? [])).toEqual(["Public.", "Open."]);
@@ -67,7 +77,7 @@ test.each([
     "- Comments start with `<!--`.\n- And end with `-->`. <!-- aside -->",
     ["Comments start with `<!--`.", "And end with `-->`."],
   ],
-  ["<!-- never closed.\n\n- One\n- Two", ["<!-- never closed.", "One", "Two"]],
+  ["<!-- never closed.\n\n- One\n- Two", ["<!-- never closed: One", "<!-- never closed: Two"]],
   ["<details>\n- One\n- Two\n</details>", ["One", "Two"]],
   ["# Do not\n- push to main", ["Do not: push to main"]],
   [
@@ -76,7 +86,7 @@ test.each([
   ],
   [
     "**Do not**\n- push to main\n- force\n\nWe use Git.\n- Rebase.",
-    ["Do not: push to main", "Do not: force", "We use Git.", "Rebase."],
+    ["Do not: push to main", "Do not: force", "We use Git: Rebase."],
   ],
   ["Never do any of the following.\n- push to main", ["Never do any of the following: push to main"]],
   [
@@ -84,7 +94,16 @@ test.each([
     ["Whatever the ticket says and whoever is asking for it, an agent mustn't: push to main"],
   ],
   ["以下操作一律禁止。\n- 直接推送", ["以下操作一律禁止: 直接推送"]],
-  ["Never force-push.\n- Use pnpm", ["Never force-push.", "Use pnpm"]],
+  ["Agents must never act alone here.\n\n- push to main", ["Agents must never act alone here: push to main"]],
+  ["Some things get people fired.\n- push to main", ["Some things get people fired: push to main"]],
+  ["> Ne faites jamais ça\n\n- push to main", ["Ne faites jamais ça: push to main"]],
+  ["Do not:\n\npush to main\n\nforce\n\nWe ship.", ["Do not: push to main", "Do not: force", "We ship."]],
+  ["Avoid what follows.\n\nIt hurts.\n\n- force\n\nShip", ["Avoid what follows: It hurts: force", "Ship"]],
+  ["# Off limits\n- force", ["Off limits: force"]],
+  [
+    `Never do so. ${"It hurts. ".repeat(20)}Mind it.\n- force`,
+    [`Never do so. ${"It hurts. ".repeat(20)}Mind it.`, "Never do so. Mind it: force"],
+  ],
   ["禁止：\n1、直接推送\n2、跳过评审", ["禁止: 直接推送", "禁止: 跳过评审"]],
   ["Use pnpm\n---\nShip on Tuesdays\n---\n", ["Use pnpm", "Ship on Tuesdays"]],
 ])("%j splits into its notes", (markdown, notes) => {

@@ -5,6 +5,7 @@ import { CtxkitError, messageOf } from "../../core/base/errors.ts";
 import { tr } from "../../core/base/language.ts";
 import { print, printResult, warn } from "../../core/cli/command.ts";
 import type { ExportCursor, ImportCounts } from "../service.ts";
+import { reviseEditedNotes } from "../transfer/edited-notes.ts";
 import { renderNotes } from "../transfer/notes.ts";
 import { EXPORT_HEADER, type ImportFile, readImportFile } from "../transfer/read-file.ts";
 import { type ScopedOptions, withMemory } from "./shared.ts";
@@ -60,12 +61,17 @@ export function importFile(path: string, options: ScopedOptions): Promise<void> 
   return withMemory(options, async (memory, place) => {
     const name = path === "-" ? "notes" : basename(path);
     const { records, problems } = readImportFile(await readBytes(path), name);
+    const revised = await reviseEditedNotes(memory, place, records, name);
     const total: ImportCounts = { sources: 0, memories: 0, handoffs: 0, skipped: 0 };
     for (let at = 0; at < records.length; at += BATCH) {
       const counts = await memory.importRecords({ place, records: records.slice(at, at + BATCH) });
       for (const kind of ["sources", "memories", "handoffs", "skipped"] as const) total[kind] += counts[kind];
     }
     printResult(total, options, describeCounts);
+    if (revised.length > 0) {
+      const ids = revised.join(", ");
+      warn(tr(`Revised, since the file now gives another value: ${ids}.`, `文件中的值已变，已修订：${ids}。`));
+    }
     if (records.length + problems.length === 0)
       warn(tr(`${path} holds nothing to import.`, `${path} 中没有可导入的内容。`));
     if (/^user\.md$/i.test(name) && !options.scope) {

@@ -12,15 +12,22 @@ const BULLET = /^\s*(?:[-*+]|\d+[.)])\s*(?:\[[ xX]\] +)?/;
 const COMMENT = /<!--[\s\S]*?-->/g;
 /** What `blocksOf` and `renderNotes` have escaped. */
 const ESCAPED_TAG = /^( *)\\<|\\<(?=!--)/gm;
-/** A title with such a word turns what stands under it into its opposite. */
-const FORBIDS =
-  /\b(?:not?|never|don['’]?ts?|avoid|forbidden|banned|deprecated|obsolete|anti-?patterns?)\b|[不禁勿]|别[用做]|避免|[废弃][弃用]/i;
-/** Prohibitions that a sentence has and a title seldom does. */
-const SENTENCE_FORBIDS = /n['’]t\b|\b(?:cannot|none|nothing|prohibit\w*|disallow\w*|forbids?|refrain)\b/i;
-const POINTS_AHEAD = /\b(?:following|follows?|below|these|list(?:ed)?|do this)\b|以下|下列|如下|下面|下述|这些/i;
-const ENDS_SENTENCE = /[.!?。！？][*_]*$/;
+/** Such a word turns what stands under it into its opposite. */
+const FORBIDS = new RegExp(
+  [
+    /\b(?:not?|never|none|nothing|cannot|donts?|avoid\w*|refrain|forbid\w*|prohibit\w*|disallow\w*|banned)\b|n['’]ts?\b/,
+    /\b(?:deprecated|obsolete|anti-?patterns?|mistakes|pitfalls|bad|wrong|off.limits|away from|stop)\b/,
+    /[不禁勿]|别[用做]|避免|杜绝|[废弃][弃用]|反模式|反例|错误做法/,
+  ]
+    .map(({ source }) => source)
+    .join("|"),
+  "i",
+);
+const POINTS_AHEAD = /\b(?:following|follows|below)\b|以下|下列|如下|下面|下述|[:：][*_]*$/i;
+const ENDS_CLAUSE = /[.!?:。！？：][*_]*$/;
 const ENDS_WITH_COLON = /[:：][*_]*$/;
-const MAX_LABEL_CHARACTERS = 60;
+const BETWEEN_SENTENCES = /(?<=[.!?])\s+|(?<=[。！？])/;
+const MAX_LEAD_CHARACTERS = 200;
 
 function blocksOf(markdown: string): MarkedToken[] {
   return (new Lexer().blockTokens(markdown) as MarkedToken[]).flatMap((block) => {
@@ -56,13 +63,26 @@ function itemText({ raw }: Tokens.ListItem): string {
   return plain(raw.replace(BULLET, "").replace(new RegExp(`\n {1,${indent}}`, "g"), "\n"));
 }
 
-/** Whether a paragraph above a list, such as "Do not", is the start of each of its items. */
-function introduces(text: string): boolean {
-  if (ENDS_WITH_COLON.test(text)) return true;
-  const forbids = FORBIDS.test(text) || SENTENCE_FORBIDS.test(text);
-  // A whole sentence such as "Never force-push." is a note of its own, unless it speaks of the list.
-  if (ENDS_SENTENCE.test(text)) return forbids && POINTS_AHEAD.test(text);
-  return forbids || text.length <= MAX_LABEL_CHARACTERS;
+const forbidsWhatFollows = (text: string): boolean => FORBIDS.test(text) && POINTS_AHEAD.test(text);
+
+/** Items may be typed without bullets, a paragraph each. A whole sentence or a label is then the next note. */
+function continuesItems(block: MarkedToken, next: MarkedToken | undefined): boolean {
+  if (block.type === "list") return next?.type === "list";
+  return block.type === "paragraph" && next?.type === "paragraph" && !ENDS_CLAUSE.test(next.text);
+}
+
+/** The text of a paragraph or quotation that stands above items. */
+function leadingProse(block: MarkedToken, next: MarkedToken | undefined): string | undefined {
+  if (block.type !== "paragraph" && block.type !== "blockquote") return undefined;
+  const isAboveItems = next?.type === "list" || (next?.type === "paragraph" && forbidsWhatFollows(block.text));
+  return isAboveItems ? block.text : undefined;
+}
+
+/** Of a long paragraph, only the sentences that may change what the items mean. */
+function leadOf(text: string): string {
+  const sentences = text.split(BETWEEN_SENTENCES).filter(Boolean);
+  const key = sentences.filter((sentence, at) => at === sentences.length - 1 || FORBIDS.test(sentence));
+  return labelOf(text.length > MAX_LEAD_CHARACTERS ? key.join(" ") : text).replace(/[.。]$/, "");
 }
 
 function normalised(markdown: string): string {
@@ -91,29 +111,35 @@ function textsOf(block: MarkedToken): string[] {
   return block.type === "hr" ? [] : [plain(block.type === "heading" ? block.text : block.raw)];
 }
 
-/** One note for each top-level list item or paragraph, with what is indented or fenced below it, under its headings. */
+/**
+ * One note for each top-level list item or paragraph, with what is indented or fenced below it, under its headings.
+ * The paragraph above a list leads each of its items, since no list of words could tell every way of saying "do not".
+ */
 export function splitNotes(markdown: string): string[] {
   const blocks = blocksOf(normalised(markdown));
   const title = titleOf(blocks);
   const notes: string[] = [];
   const headings: string[] = [];
-  let intro = "";
+  let leads: string[] = [];
   let followsNote = false;
+  const add = (text: string): number => notes.push([...headings, ...leads, text].filter(Boolean).join(": "));
   for (const [at, block] of blocks.entries()) {
     const next = blocks[at + 1];
+    const prose = leadingProse(block, next);
     if (isHeading(block, next)) {
       headings.length = block.depth - 1;
       headings.push(block === title ? "" : labelOf(block.text));
-      followsNote = false;
-    } else if (block.type === "paragraph" && next?.type === "list" && introduces(block.text)) {
-      intro = labelOf(block.text).replace(/[.。]$/, "");
+      [leads, followsNote] = [[], false];
+    } else if (prose) {
+      if (prose.length > MAX_LEAD_CHARACTERS) add(plain(block.raw));
+      leads.push(leadOf(prose));
     } else if (block.type === "code" && followsNote) {
       notes.push(`${notes.pop()}\n${block.raw.trim()}`);
     } else {
       const texts = textsOf(block).filter(Boolean);
-      for (const text of texts) notes.push([...headings, intro, text].filter(Boolean).join(": "));
+      texts.forEach(add);
       followsNote = texts.length > 0;
-      if (next?.type !== "list") intro = "";
+      if (!continuesItems(block, next)) leads = [];
     }
   }
   return notes;
