@@ -175,6 +175,10 @@ export interface Forgotten {
   handoffs: number;
   /** What the erased memories and sources said, so that the caller can erase its own copies. */
   said?: Said[];
+  /** The handoff lines in which the words were blanked. */
+  quotedBy?: string[];
+  /** The text is still in the database's files, because they could not be compacted. */
+  remains?: boolean;
 }
 
 export type Said = Pick<MemorySource, "text" | "session">;

@@ -106,5 +106,5 @@ test("a damaged store blocks no prompt, and the trace names it", () => {
   const user = newUser();
   user.write("~/.ctxkit/memory.db", Buffer.alloc(8192, "not a database "));
   expect(user.hook("UserPromptSubmit", { prompt: "Which port?" })).toEqual({});
-  expect(user.out(["memory", "trace"])).toMatch(/capture failed: .*memory\.db/);
+  expect(user.out(["memory", "trace"])).toMatch(/waits for the store\s+recall failed: .*memory\.db/);
 });

@@ -42,7 +42,8 @@ export function rememberingUser(config) {
 
 /** The files of the data folder whose bytes hold a word, in any case. */
 export function filesHolding(user, word) {
+  const sought = Buffer.from(word).toString("latin1").toLowerCase();
   return readdirSync(user.dataFolder, { recursive: true })
     .filter((name) => statSync(join(user.dataFolder, name)).isFile())
-    .filter((name) => readFileSync(join(user.dataFolder, name), "latin1").toLowerCase().includes(word.toLowerCase()));
+    .filter((name) => readFileSync(join(user.dataFolder, name), "latin1").toLowerCase().includes(sought));
 }

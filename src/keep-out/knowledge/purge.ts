@@ -1,9 +1,11 @@
 import { resolveUserPath } from "../../core/base/environment.ts";
 import { CtxkitError } from "../../core/base/errors.ts";
+import { removeFile } from "../../core/base/file-tree.ts";
 import { isInside } from "../../core/base/files.ts";
 import { tr } from "../../core/base/language.ts";
 import { purgeOriginals } from "../../core/originals/erase.ts";
 import { parseRef } from "../../core/originals/ref.ts";
+import { damagedCopiesOf } from "../../core/store/damaged.ts";
 import type { Database } from "../../core/store/driver.ts";
 import { transaction } from "../../core/store/transaction.ts";
 import type { Workspace } from "../../core/workspace/workspace.ts";
@@ -71,6 +73,10 @@ export function purge(workspace: Workspace, { source, sessionId }: PurgeTarget):
     return doomed;
   });
   const originals = source === undefined || ref ? purgeOriginals(workspace, { sessionId, ref }) : 0;
+  // What a repair kept of this store holds the same text, and cannot be edited.
+  if (source === undefined || erased.length + originals > 0) {
+    for (const copy of damagedCopiesOf(workspace.storeFile("content.db"))) removeFile(copy);
+  }
   emptyTheLog(db);
   return { sources: erased.filter(({ kind }) => kind !== "original").length, originals };
 }

@@ -2,12 +2,13 @@ import { tr } from "../../core/base/language.ts";
 import { printResult, terminalWidth } from "../../core/cli/command.ts";
 import { stripControlCodes } from "../../core/text/control-codes.ts";
 import { renderTable } from "../../core/text/table.ts";
+import { mapTexts } from "../continuity/forgotten.ts";
 import { describeWork } from "../handoff/render.ts";
 import { handoffNotFound } from "../handoff/versions.ts";
 import { continueWork } from "../handoff/work.ts";
 import { handoffId } from "../ids.ts";
 import type { Handoff } from "../records.ts";
-import { confirmErased } from "./remains.ts";
+import { clearRemains } from "./remains.ts";
 import { localTime, type ScopedOptions, withMemory } from "./shared.ts";
 
 const withId = (handoff: Handoff): Handoff & { id: string } => ({ id: handoffId(handoff), ...handoff });
@@ -66,12 +67,14 @@ export function close(line: string, options: ScopedOptions): Promise<void> {
 export function forget(line: string, options: ScopedOptions): Promise<void> {
   return withMemory(options, async (memory, place, workspace) => {
     const versions = await memory.listHandoffs({ place, line });
-    const forgotten = await memory.forget({ place, handoffLine: line });
-    confirmErased(
-      workspace,
-      versions.map(({ content }) => content.objective),
-      ["memory.db"],
-    );
+    const { remains, ...forgotten } = await memory.forget({ place, handoffLine: line });
+    const texts: string[] = [];
+    for (const { content } of versions)
+      mapTexts(content, (text) => {
+        texts.push(text);
+        return text;
+      });
+    clearRemains(workspace, { texts, remains, stores: ["memory.db"] });
     printResult(forgotten, options, () => tr(`Erased every version of ${line}.`, `已彻底删除 ${line} 的全部版本。`));
   });
 }

@@ -1,14 +1,11 @@
 // Where erased words can outlive their rows: in the write-ahead log, and in the copies that a repair has kept.
-import { existsSync, readdirSync, readFileSync } from "node:fs";
-import { join } from "node:path";
+import { existsSync } from "node:fs";
 import { CtxkitError } from "../../core/base/errors.ts";
 import { tr } from "../../core/base/language.ts";
+import { warn } from "../../core/cli/command.ts";
 import { emptyLog } from "../../core/store/log.ts";
 import type { Workspace } from "../../core/workspace/workspace.ts";
-
-/** A page boundary or an escape may fall anywhere in a stored text, so it is looked for piece by piece. */
-const PIECE = /[^"\\\n]{12,24}/g;
-const MAX_PIECES = 50;
+import { eraseFromDamagedCopies } from "./damaged-copies.ts";
 
 type Store = "memory.db" | "content.db";
 
@@ -19,40 +16,37 @@ export function emptyLogs(workspace: Workspace, stores: readonly Store[] = ["mem
     .map((name) => `${workspace.storeFile(name)}-wal`);
 }
 
-function damagedCopiesHolding({ storageFolder }: Workspace, texts: readonly string[]): string[] {
-  const pieces = texts.flatMap((text) => text.match(PIECE) ?? [text]).slice(0, MAX_PIECES);
-  return (existsSync(storageFolder) ? readdirSync(storageFolder) : [])
-    .filter((name) => name.includes(".db.damaged-"))
-    .map((name) => join(storageFolder, name))
-    .filter((file) => {
-      const bytes = readFileSync(file);
-      return pieces.some((piece) => bytes.includes(piece));
-    });
+interface Erased {
+  texts: readonly string[];
+  /** The stores on this machine that they were erased from. */
+  stores: readonly Store[];
+  /** What the memory store answered, which may be a team server's. */
+  remains: boolean | undefined;
 }
 
-/**
- * Fails unless the texts have left the disk. A damaged copy cannot be edited, and may hold rows that were not salvaged,
- * so only the user may delete it.
- */
-export function confirmErased(workspace: Workspace, texts: readonly string[], stores?: readonly Store[]): void {
-  const copies = damagedCopiesHolding(workspace, texts);
-  const logs = emptyLogs(workspace, stores);
-  if (copies.length === 0 && logs.length === 0) return;
-  const files = [...copies, ...logs].join(", ");
-  const steps = [
-    copies.length > 0 && tr("Delete the damaged copies, which a repair kept.", "请删除修复时保留的损坏副本。"),
-    logs.length > 0 &&
+/** Fails unless the texts have left this machine's disk. */
+export function clearRemains(workspace: Workspace, { texts, stores, remains }: Erased): void {
+  eraseFromDamagedCopies(workspace, texts);
+  const logs = emptyLogs(workspace, stores).join(", ");
+  if (logs) {
+    throw new CtxkitError(
+      "FORGET_INCOMPLETE",
+      tr(
+        `It is no longer recalled, but its text is still in ${logs}.`,
+        `该内容不会再被召回，但原文仍留在 ${logs} 中。`,
+      ),
       tr(
         "Another program is reading the store: once it has finished, run `ctxkit memory flush`. Do not delete the log.",
         "另一个程序正在读取存储：待其结束后请运行 `ctxkit memory flush`，不要删除日志文件。",
       ),
-  ];
-  throw new CtxkitError(
-    "FORGET_INCOMPLETE",
-    tr(
-      `It is no longer recalled, but its text is still in ${files}.`,
-      `该内容不会再被召回，但原文仍留在 ${files} 中。`,
-    ),
-    steps.filter(Boolean).join(" "),
-  );
+    );
+  }
+  if (remains && workspace.config.server.url) {
+    warn(
+      tr(
+        "The server's database is too busy or too large to compact now, so its files hold the deleted rows until its operator does.",
+        "服务器的数据库正忙或过大，暂时无法整理，已删除的行在管理员整理之前仍留在其文件中。",
+      ),
+    );
+  }
 }

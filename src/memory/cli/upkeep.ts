@@ -6,8 +6,9 @@ import { abbreviate } from "../../core/text/cut.ts";
 import { renderTable } from "../../core/text/table.ts";
 import type { Workspace } from "../../core/workspace/workspace.ts";
 import { runWorker } from "../extract/worker.ts";
+import { storeHeldPrompts } from "../hooks/held-prompts.ts";
 import { findToken, serverUrl } from "../remote/address.ts";
-import { Outbox } from "../remote/outbox.ts";
+import { outboxFor } from "../remote/outbox.ts";
 import type { CitedSource, FlushReport, MemoryStatus, OmissionReason } from "../service.ts";
 import { readTrace, type TraceEntry } from "../trace.ts";
 import { emptyLogs } from "./remains.ts";
@@ -22,7 +23,7 @@ function warnOfRefusals(workspace: Workspace): void {
   const { server } = workspace.config;
   if (!server.url) return;
   const url = serverUrl(server.url, server.allowInsecureHttp);
-  const outbox = new Outbox(workspace.home, { url, token: findToken(workspace, url) });
+  const outbox = outboxFor(workspace.home, { url, token: findToken(workspace, url) });
   const reasons = outbox.refusals();
   if (reasons.length === 0) return;
   const lines = [
@@ -76,6 +77,7 @@ function describeCapture(captured: string): string {
   const reasons: Record<string, string> = {
     off: tr("not captured: switched off", "未采集：已关闭"),
     empty: tr("not captured: nothing to store", "未采集：没有可保存的内容"),
+    held: tr("waits for the store", "等待写入存储"),
     repeated: tr("not captured: already stored", "未采集：已保存过"),
   };
   return reasons[captured] ?? tr(`captured ${captured}`, `已采集 ${captured}`);
@@ -157,6 +159,7 @@ function describeFlush({ sources, memoriesChanged, embedded }: FlushReport): str
 export function flush(options: ScopedOptions & { background?: boolean }): Promise<void> {
   if (options.background) return runWorker(options.scope);
   return withMemory(options, async (memory, place, workspace) => {
+    await storeHeldPrompts(workspace);
     const report = await memory.flush({ place, models: "now" }).finally(() => warnOfRefusals(workspace));
     if (emptyLogs(workspace).length > 0) {
       warn(

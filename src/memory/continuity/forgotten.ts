@@ -11,8 +11,8 @@ import type { HandoffContent } from "../records.ts";
 import type { Said } from "../service.ts";
 
 const MARK = "[forgotten]";
-/** What follows a match in a line that was cut short is the start of a piece that can no longer be recognised. */
-const CUT_REMAINDER = /\[forgotten\][^\n]{0,200}…$/gm;
+/** What follows a match in a line or text that was cut short is the start of a piece that can no longer be recognised. */
+const CUT_REMAINDER = /\[forgotten\](?:[^\n]{0,200}…(?=\n)|.{0,200}…\]?$)/gs;
 /** A shorter phrase, such as "yes", means something else in another session. */
 const MIN_DISTINCTIVE_WORDS = 3;
 

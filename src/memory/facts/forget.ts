@@ -1,5 +1,4 @@
 import type { MemoryContext } from "../context.ts";
-import { erasedFrom, eraserOf, forgottenPhrases, quotes } from "../continuity/forgotten.ts";
 import { handoffNotFound } from "../handoff/versions.ts";
 import { type SourceAddress, sourceId } from "../ids.ts";
 import { addressesOf, findMemory, findSource, ownSource } from "../lookup.ts";
@@ -7,6 +6,7 @@ import type { Memory } from "../records.ts";
 import { resolveScope, withPersonalScope } from "../scopes.ts";
 import type { Forgotten, Said, Scoped } from "../service.ts";
 import type { Erasure, StoredScope } from "../store/store.ts";
+import { blankQuotes } from "./blank-quotes.ts";
 import { covers } from "./compare.ts";
 import { changeMemories } from "./draft.ts";
 import { uncitedSourcesOf } from "./uncited-sources.ts";
@@ -71,19 +71,6 @@ async function forgetSource(context: MemoryContext, scope: StoredScope, address:
   return { memories: erased, sources: [sourceId(address)], handoffs: 0, said };
 }
 
-/** No command lists or erases a handoff draft. The caller's drafts count in every scope, as personal memories do. */
-async function eraseFromDrafts({ store, author }: MemoryContext, scope: StoredScope, said: Said[]): Promise<void> {
-  const phrases = forgottenPhrases(said);
-  for (const { id } of await store.listScopes()) {
-    for (const draft of await store.readHandoffs(id, { drafts: true })) {
-      const erase = eraserOf(phrases, id === scope.id ? undefined : draft.session);
-      if ((id !== scope.id && draft.author !== author) || !quotes(draft.content, erase)) continue;
-      await store.writeHandoff(id, { ...draft, content: erasedFrom(draft.content, erase) });
-      await store.erase(id, NOTHING); // This empties the log, which holds the draft as it was.
-    }
-  }
-}
-
 export async function forget(
   context: MemoryContext,
   request: Scoped<{ id: string } | { handoffLine: string }>,
@@ -93,12 +80,12 @@ export async function forget(
     const versions = await context.store.readHandoffs(scope.id, { line: request.handoffLine });
     if (versions.length === 0) throw handoffNotFound(request.handoffLine);
     await context.store.erase(scope.id, { ...NOTHING, handoffLines: [request.handoffLine] });
-    return { memories: [], sources: [], handoffs: versions.length };
+    return { memories: [], sources: [], handoffs: versions.length, remains: !(await context.store.compact()) };
   }
   const memory = await findMemory(context, scope, request.id);
   const forgotten = memory
     ? await forgetMemory(context, scope, memory)
     : await forgetSource(context, scope, await ownSource(context, scope, request.id));
-  await eraseFromDrafts(context, scope, forgotten.said ?? []);
-  return forgotten;
+  const quotedBy = await blankQuotes(context, scope.id, forgotten.said ?? []);
+  return { ...forgotten, quotedBy, remains: !(await context.store.compact()) };
 }

@@ -1,3 +1,4 @@
+import { codeOf } from "../../core/base/errors.ts";
 import { quickHash } from "../../core/base/hash.ts";
 import { currentBranch } from "../../core/workspace/project.ts";
 import type { Workspace } from "../../core/workspace/workspace.ts";
@@ -7,7 +8,11 @@ import { MAX_SOURCE_CHARACTERS } from "../capture.ts";
 import { cleanText } from "../clean.ts";
 import { prepareForPrompt } from "../past-work/offer.ts";
 import { bothEnds } from "../recall/terms.ts";
+import { holdPrompt, storeHeldPrompts } from "./held-prompts.ts";
 import { MemoryHookRun } from "./hook-run.ts";
+
+const BACKLOG_BUDGET_MS = 500;
+const PASSING_FAILURES = new Set(["STORE_BUSY", "STORE_DAMAGED", "STORE_TOO_NEW"]);
 
 async function recall(run: MemoryHookRun, query: string): Promise<void> {
   const { memory, place, state, workspace } = run;
@@ -32,8 +37,15 @@ async function capture(run: MemoryHookRun, text: string, { caller, turnId }: Hoo
   const { memory, place, workspace, trace } = run;
   const branch = currentBranch(workspace.project);
   const source = { key: keyOf(run, text, turnId), text, host: caller.host, session: caller.sessionId, branch };
-  const [receipt] = await memory.capture({ place, sources: [source] });
-  trace.captured = receipt?.status === "added" ? `s${receipt.position}` : (receipt?.status ?? "empty");
+  try {
+    await storeHeldPrompts(workspace, BACKLOG_BUDGET_MS);
+    const [receipt] = await memory.capture({ place, sources: [source] });
+    trace.captured = receipt?.status === "added" ? `s${receipt.position}` : (receipt?.status ?? "empty");
+  } catch (error) {
+    const mayWait = !workspace.config.server.url && PASSING_FAILURES.has(codeOf(error) ?? "");
+    if (!mayWait || !(await holdPrompt(workspace, { place, sources: [{ ...source, time: trace.time }] }))) throw error;
+    trace.captured = "held";
+  }
 }
 
 export async function onPrompt(event: HookEventOf<"prompt">, workspace: Workspace): Promise<HandlerResult> {

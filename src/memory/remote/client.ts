@@ -1,11 +1,12 @@
 import { codeOf } from "../../core/base/errors.ts";
 import { repositoryName, superprojectOf } from "../../core/workspace/repository.ts";
 import type { Workspace } from "../../core/workspace/workspace.ts";
+import { noteLostPrompt } from "../hooks/lost-prompt.ts";
 import type { SourceInput } from "../records.ts";
 import { workspaceKey } from "../scopes.ts";
 import type * as api from "../service.ts";
 import { findToken, serverUrl } from "./address.ts";
-import { captureRefused, Outbox, stillWaiting } from "./outbox.ts";
+import { captureRefused, type Outbox, outboxFor, stillWaiting } from "./outbox.ts";
 import { MAX_BODY_BYTES, type Operation, pathOf } from "./protocol.ts";
 import { type Connection, post } from "./request.ts";
 
@@ -40,7 +41,7 @@ export class TeamClient {
     const url = serverUrl(server.url, server.allowInsecureHttp);
     this.#workspace = workspace;
     this.#connection = { url, token: findToken(workspace, url) };
-    this.#outbox = new Outbox(workspace.home, this.#connection);
+    this.#outbox = outboxFor(workspace.home, this.#connection);
   }
 
   call(operation: Operation, given: object): Promise<unknown> {
@@ -104,7 +105,10 @@ export class TeamClient {
     const send = (body: object): Promise<unknown> =>
       this.#send("capture", body, this.#workspace.config.server.timeoutMs);
     const name = this.#outbox.add(capture);
-    const deliveries = await this.#outbox.deliver(send, BACKLOG_BUDGET_MS);
+    const deliveries = await this.#outbox.deliver(send, BACKLOG_BUDGET_MS).catch((error) => {
+      if (!name) noteLostPrompt(this.#workspace.hookState, error);
+      throw error;
+    });
     const delivery = name && deliveries.get(name);
     if (delivery && "refusal" in delivery) throw captureRefused(delivery.refusal);
     if (delivery) return delivery.answer;

@@ -43,10 +43,8 @@ export class Outbox {
   readonly refusedFolder: string;
   readonly #folder: string;
 
-  /** Another token may be another author, or open other scopes. Only the saved one hands its outbox on when replaced. */
-  constructor(home: string, { url, token }: Connection) {
-    const owner = token && token !== savedToken(home, url) ? quickHash(token) : "saved";
-    this.#folder = join(serverFolder(home, url), "outbox", owner);
+  constructor(folder: string) {
+    this.#folder = folder;
     this.refusedFolder = join(this.#folder, "refused");
   }
 
@@ -103,6 +101,12 @@ export class Outbox {
     const records = [sources].flat().map((source) => ({ ...asObject(source), place, refusal: messageOf(refusal) }));
     writeAtomically(join(this.refusedFolder, name), JSON.stringify(records));
   }
+}
+
+/** Another token may be another author, or open other scopes. Only the saved one hands its outbox on when replaced. */
+export function outboxFor(home: string, { url, token }: Connection): Outbox {
+  const owner = token && token !== savedToken(home, url) ? quickHash(token) : "saved";
+  return new Outbox(join(serverFolder(home, url), "outbox", owner));
 }
 
 export function captureRefused(cause: unknown): CtxkitError {

@@ -31,8 +31,12 @@ export interface MemoryStore {
   readHistory(scopeId: string, ids: string[]): Promise<Memory[]>;
   /** Applies the whole change, or nothing (returning false) when a version or the cursor is not the one expected. */
   commit(change: MemoryChange): Promise<boolean>;
-  /** Leaves no copy: not in the index, the vectors, the history or, in SQLite, freed space. */
+  /** Leaves no copy in the index, the vectors or the history. */
   erase(scopeId: string, erasure: Erasure): Promise<void>;
+  /** Replaces the text of sources and handoffs, which otherwise never changes. */
+  redact(scopeId: string, redaction: Redaction): Promise<void>;
+  /** Clears the database's files of what was erased or redacted. False if a reader or their size prevents it. */
+  compact(): Promise<boolean>;
 
   /** For each term, the newest `limit` positions that hold it, newest first. */
   postings(collection: Collection, terms: string[], limit: number): Promise<number[][]>;
@@ -119,6 +123,11 @@ export interface Erasure {
   versions: { id: string; version: number }[];
   /** Drafts and versions alike. */
   handoffLines: string[];
+}
+
+export interface Redaction {
+  sources: { position: number; text: string; terms: string[] }[];
+  handoffs: Handoff[];
 }
 
 export interface EmbeddedText {

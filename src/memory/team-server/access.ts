@@ -65,6 +65,7 @@ export function guardStore(store: MemoryStore, identity: Identity): MemoryStore 
     },
     listScopes: async () => (await store.listScopes()).filter(({ id }) => opens(id)),
     findBinding: store.findBinding,
+    compact: store.compact,
     bind: (key, scopeId) => writing((id: string) => store.bind(key, id))(scopeId),
     async unbind(key) {
       requireWriter(identity);
@@ -92,6 +93,7 @@ export function guardStore(store: MemoryStore, identity: Identity): MemoryStore 
     shareSources: writing(store.shareSources),
     appendSources: writing(store.appendSources),
     erase: writing(store.erase),
+    redact: writing(store.redact),
     writeVectors: writing(store.writeVectors),
     claimJob: writing(store.claimJob),
     releaseJob: writing(store.releaseJob),

@@ -1,4 +1,4 @@
-import { readFileSync, rmSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { connect } from "../../../src/core/store/driver.ts";
@@ -96,13 +96,45 @@ test("a session that begins afterwards may say the words again", () => {
   expect(afterCompaction(user, later)).toContain(`current request:\n- ${FACT}`);
 });
 
-test("a handoff that someone wrote is left as it is, and named", async () => {
+test("a handoff that someone wrote loses the words and keeps the rest, and is named", async () => {
   const { user } = afterSaying(FACT);
   const mcp = await connectMcp(user);
   const { text } = await mcp.call("handoff_current_work", { objective: `Ship it. ${FACT}` });
   await mcp.call("commit_handoff", { draft_id: /draft_id "(\w+)"/.exec(text)[1] });
   expect(user.out(["memory", "forget", "s1"])).toContain("`ctxkit handoff forget main`");
-  expect(user.out(["handoff", "show"])).toContain(FACT);
+  expect(user.out(["handoff", "show"])).toContain("Ship it. [forgotten].");
+  expect(filesHolding(user, "quokka")).toEqual([]);
+});
+
+test("another prompt that quotes the words loses them and keeps the rest, but not for a mere word", () => {
+  const user = newUser({ config: { memory: { extract: false } } });
+  user.out(["memory", "add", FACT]);
+  const prompts = [`${FACT} Why is the wombat slow?`, "yes", "Is the wombat slow, yes or no?"];
+  for (const [at, prompt] of prompts.entries()) user.hook("UserPromptSubmit", { session_id: `s-${at}`, prompt });
+  for (const id of [user.json(["memory", "list"])[0].id, "s2"]) user.out(["memory", "forget", id]);
+  expect(filesHolding(user, "quokka")).toEqual([]);
+  const recalled = user.out(["memory", "recall", "--budget", "8000", "wombat"]);
+  for (const text of ["[forgotten]. Why is the wombat slow?", prompts[2]]) expect(recalled).toContain(text);
+});
+
+test("forgetting overwrites the words in a repair's damaged copies, and nothing else there", () => {
+  const long = `${FACT} ${Array.from({ length: 900 }, (_, at) => `"Quokka${at}"`).join("\n")} 归档机器叫袋鼠`;
+  const { user } = afterSaying(long);
+  user.out(["memory", "add", "We always deploy on Tuesdays."]);
+  user.out(["fresh"]);
+  user.out(["memory", "flush"]);
+  const [memoryCopy, contentCopy] = ["memory.db", "content.db"]
+    .map((name) => join(user.dataFolder, name))
+    .map((file) => user.write(`${file}.damaged-1`, readFileSync(file)));
+  expect(filesHolding(user, "袋鼠")).toHaveLength(4);
+  user.out(["memory", "forget", "s1"]);
+  expect(["uokka", "归档", "袋鼠"].flatMap((word) => filesHolding(user, word))).toEqual([]);
+  const copy = connect(memoryCopy);
+  expect(JSON.stringify(copy.prepare("SELECT record FROM memory_versions").all())).toContain("deploy on Tuesdays");
+  copy.close();
+  expect(readFileSync(contentCopy, "utf8")).toContain("Lisbon");
+  user.out(["purge", "--project", "--yes"]);
+  expect([memoryCopy, contentCopy].map(existsSync)).toEqual([true, false]);
 });
 
 test.each([
@@ -139,39 +171,35 @@ test("forgetting blanks the words in handoff drafts, in any project that a perso
   );
 });
 
-test("forgetting does not claim to have erased what a damaged copy or a reader still holds", () => {
+test("forgetting does not claim to have erased what a reader still holds", () => {
   const user = newUser();
   user.out(["memory", "add", FACT]);
   const file = join(user.dataFolder, "memory.db");
   user.out(["memory", "flush"]);
-  const copy = user.write(`${file}.damaged-1`, readFileSync(file));
-  user.write(`${file}.damaged-2`, "other words");
+  user.write(`${file}.damaged-1`, readFileSync(file));
   const [{ id }] = user.json(["memory", "list"]);
   const reader = connect(file);
   reader.exec("BEGIN; SELECT count(*) FROM memories");
   const { status, stdout, stderr } = user.run(["memory", "forget", id]);
   expect([status, stdout]).toEqual([1, ""]);
-  expect(stderr).toContain(`${copy}, ${file}-wal.`);
+  expect(stderr).toContain(`in ${file}-wal.`);
   reader.exec("COMMIT");
-  rmSync(copy);
   user.out(["memory", "flush"]);
   expect(filesHolding(user, "quokka")).toEqual([]);
   reader.close();
 });
 
-test("a reader of stored conversations leaves only their log to flush, and damaged copies are still named", () => {
+test("a reader of stored conversations leaves only their log to flush", () => {
   const { user } = afterSaying(FACT);
   user.out(["fresh"]);
   const file = join(user.dataFolder, "content.db");
-  const copy = user.write(`${file}.damaged-1`, FACT);
   const reader = connect(file);
   reader.exec("BEGIN; SELECT count(*) FROM originals");
   const { status, stderr } = user.run(["memory", "forget", "s1"]);
   expect(status).toBe(1);
-  expect(stderr).toContain(`${copy}, ${file}-wal.`);
+  expect(stderr).toContain(`in ${file}-wal.`);
   expect(stderr).not.toContain("purge");
   reader.exec("COMMIT");
-  rmSync(copy);
   user.out(["memory", "flush"]);
   expect(filesHolding(user, "quokka")).toEqual([]);
   reader.close();

@@ -48,6 +48,9 @@ export async function startPostgres(settings = ["fsync=off"]) {
   let databases = 0;
 
   const cluster = {
+    /** Where the tables and indexes lie, without the write-ahead log. */
+    tablesFolder: join(folder, "data/base"),
+
     async start() {
       const all = ["listen_addresses=127.0.0.1", "unix_socket_directories=", `port=${port}`, ...settings];
       const args = ["-D", "data", ...all.flatMap((setting) => ["-c", setting])];

@@ -45,8 +45,11 @@ test("while both stores are locked, hooks end and still recall, and doctor names
     expect.stringMatching(/memory\.db.*holds its lock/),
     expect.stringMatching(/content\.db.*holds its lock/),
   ]);
-  user.hook("UserPromptSubmit", { prompt: "This one is stored." });
-  expect(user.run(["doctor"]).stdout).toContain("a prompt was not stored");
+  expect(user.run(["doctor"]).stdout).toContain("prompts that wait for the store: 1");
+  const before = user.json(["memory", "sources"]).length;
+  user.hook("UserPromptSubmit", { prompt: "This one is stored, after the one that waited." });
+  expect(user.json(["memory", "sources"])).toHaveLength(before + 2);
+  expect(user.run(["doctor"]).stdout).not.toMatch(/wait for the store|was not stored/);
   await expectNothingLost(user);
 });
 

@@ -1,10 +1,11 @@
 import { codeOf } from "../../../core/base/errors.ts";
 import { tr } from "../../../core/base/language.ts";
 import type { Workspace } from "../../../core/workspace/workspace.ts";
+import { countHeldPrompts } from "../../../memory/hooks/held-prompts.ts";
 import { lostPromptNote } from "../../../memory/hooks/lost-prompt.ts";
 import { isMemoryInUse, openMemory, scopeSelectorOf } from "../../../memory/open.ts";
 import { findToken, serverUrl } from "../../../memory/remote/address.ts";
-import { Outbox } from "../../../memory/remote/outbox.ts";
+import { type Outbox, outboxFor } from "../../../memory/remote/outbox.ts";
 import { whoami } from "../../../memory/remote/request.ts";
 import { attempt, type DoctorFinding, ok, warning } from "../finding.ts";
 
@@ -20,7 +21,7 @@ export async function checkTeamServer(workspace: Workspace): Promise<DoctorFindi
     const access = readOnly ? tr(", read only", "，只读") : "";
     return [ok(CHECK, tr(`${url} as ${name}${access}`, `${url}，身份为 ${name}${access}`))];
   });
-  return [...findings, ...checkOutbox(new Outbox(workspace.home, connection))];
+  return [...findings, ...checkOutbox(outboxFor(workspace.home, connection))];
 }
 
 function checkOutbox(outbox: Outbox): DoctorFinding[] {
@@ -39,7 +40,17 @@ function checkOutbox(outbox: Outbox): DoctorFinding[] {
   return [warning(CHECK, message, fix)];
 }
 
-export function checkCapture({ hookState }: Workspace): DoctorFinding[] {
+export async function checkCapture(workspace: Workspace): Promise<DoctorFinding[]> {
+  const held = await countHeldPrompts(workspace);
+  const waiting = warning(
+    "capture",
+    tr(`prompts that wait for the store: ${held}`, `有 ${held} 条提示词等待写入存储`),
+    tr("Once it works, run `ctxkit memory flush`.", "存储恢复后，请运行 `ctxkit memory flush`。"),
+  );
+  return [...(held > 0 ? [waiting] : []), ...checkLostPrompt(workspace)];
+}
+
+function checkLostPrompt({ hookState }: Workspace): DoctorFinding[] {
   const note = lostPromptNote(hookState);
   if (note === undefined) return [];
   const cause = note || tr("the disk was full", "磁盘已满");

@@ -17,6 +17,7 @@ import { runInNewContext } from "node:vm";
 import { CtxkitError, codeOf } from "../../../core/base/errors.ts";
 import { isFileLocked, move, removeFile, removeTree } from "../../../core/base/file-tree.ts";
 import { tr } from "../../../core/base/language.ts";
+import { newDamagedCopyOf } from "../../../core/store/damaged.ts";
 import { connect } from "../../../core/store/driver.ts";
 import { explainStoreError } from "../../../core/store/failures.ts";
 import { openStore } from "../../../core/store/open.ts";
@@ -112,7 +113,7 @@ function replaceKeeping(file: string, replacement: string, keptAs: string): void
 async function repairStore(file: string, name: StoreName): Promise<DoctorFinding> {
   const scratch = mkdtempSync(join(dirname(file), "repair-"));
   const [damagedCopy, freshFile] = [join(scratch, "damaged"), join(scratch, "fresh")];
-  const keptAs = `${file}.damaged-${new Date().toISOString().replace(/\D/g, "")}`;
+  const keptAs = newDamagedCopyOf(file);
   try {
     for (const suffix of ["", "-wal"]) if (existsSync(file + suffix)) copyFileSync(file + suffix, damagedCopy + suffix);
     const { rows, incomplete } = salvage(damagedCopy, freshFile, name);

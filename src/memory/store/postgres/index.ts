@@ -1,9 +1,10 @@
 import { batched } from "../batched.ts";
 import type { MemoryStore } from "../store.ts";
+import { compact } from "./compact.ts";
 import type { Postgres, Sql } from "./database.ts";
 import { readHandoffs, writeHandoff } from "./handoffs.ts";
 import { claimJob, readJob, releaseJob } from "./jobs.ts";
-import { commit, erase, readHistory, readMemories } from "./memories.ts";
+import { commit, erase, readHistory, readMemories, redact } from "./memories.ts";
 import { addScope, bind, findBinding, listScopes, readScopes, shareScope, shareSources, unbind } from "./scopes.ts";
 import { type Comparison, nearest, type PostingsQuery, postings, unembedded, writeVectors } from "./search.ts";
 import { appendSources, readSources } from "./sources.ts";
@@ -39,6 +40,8 @@ export function postgresStore(database: Postgres, comparison: Comparison): Memor
     readHistory: statement(readHistory),
     commit: transaction(commit),
     erase: transaction(erase),
+    redact: transaction(redact),
+    compact: () => compact(database),
     postings: (collection, terms, limit) => readPostings({ ...collection, terms, limit }),
     unembedded: statement(unembedded),
     writeVectors: transaction(writeVectors),

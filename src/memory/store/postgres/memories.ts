@@ -1,6 +1,6 @@
 import type { Memory } from "../../records.ts";
 import { splitTerms } from "../rows.ts";
-import type { Collection, Erasure, Indexed, MemoryChange, MemoryFilter } from "../store.ts";
+import type { Collection, Erasure, Indexed, MemoryChange, MemoryFilter, Redaction } from "../store.ts";
 import { type Sql, select } from "./database.ts";
 import { moveCursor, readJob } from "./jobs.ts";
 import { lockScope } from "./scopes.ts";
@@ -120,6 +120,27 @@ export async function erase(sql: Sql, scopeId: string, erasure: Erasure): Promis
     await sql(
       "DELETE FROM ctxkit.memory_versions WHERE scope_id = $1 AND id = $2 AND version = $3",
       ...[scopeId, id, version],
+    );
+  }
+}
+
+export async function redact(sql: Sql, scopeId: string, { sources, handoffs }: Redaction): Promise<void> {
+  const collection: Collection = { scopeId, kind: "source" };
+  const source = "scope_id = $1 AND position = $2";
+  await lockScope(sql, scopeId);
+  for (const { position, text, terms: termList } of sources) {
+    const before = await sql<Filed>(`SELECT position, terms FROM ctxkit.sources WHERE ${source}`, scopeId, position);
+    if (before.length === 0) continue;
+    const terms = termList.join(" ");
+    await sql(`UPDATE ctxkit.sources SET text = $3, terms = $4 WHERE ${source}`, scopeId, position, text, terms);
+    await unindex(sql, collection, before);
+    await index(sql, collection, [{ position, terms }]);
+    await dropVectors(sql, collection, [position]);
+  }
+  for (const handoff of handoffs) {
+    await sql(
+      "UPDATE ctxkit.handoffs SET record = $4 WHERE scope_id = $1 AND draft_id = $2 AND version IS NOT DISTINCT FROM $3",
+      ...[scopeId, handoff.draftId, handoff.version, JSON.stringify(handoff)],
     );
   }
 }

@@ -120,6 +120,13 @@ UPDATE ctxkit.bindings SET key = (SELECT owner FROM ctxkit.scopes WHERE id = sco
 WHERE (key LIKE 'repository:%' OR key LIKE 'plugin:%:workspace:%')
   AND scope_id IN (SELECT id FROM ctxkit.scopes WHERE owner IS NOT NULL);
 `,
+  // The planner's statistics hold sample values, which would outlive a forget. Restating a type drops those it has.
+  `
+ALTER TABLE ctxkit.sources ALTER text TYPE text, ALTER text SET STATISTICS 0, ALTER terms TYPE text, ALTER terms SET STATISTICS 0;
+ALTER TABLE ctxkit.memories ALTER text TYPE text, ALTER text SET STATISTICS 0, ALTER terms TYPE text, ALTER terms SET STATISTICS 0;
+ALTER TABLE ctxkit.memory_versions ALTER record TYPE text, ALTER record SET STATISTICS 0;
+ALTER TABLE ctxkit.handoffs ALTER record TYPE text, ALTER record SET STATISTICS 0;
+`,
 ];
 
 function changeSchema<Result>(database: Postgres, work: (sql: Sql) => Promise<Result>): Promise<Result> {

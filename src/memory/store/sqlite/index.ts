@@ -1,9 +1,10 @@
 import type { Database } from "../../../core/store/driver.ts";
 import { explainStoreError } from "../../../core/store/failures.ts";
+import { emptyLog } from "../../../core/store/log.ts";
 import type { MemoryStore } from "../store.ts";
 import { readHandoffs, writeHandoff } from "./handoffs.ts";
 import { claimJob, readJob, releaseJob } from "./jobs.ts";
-import { commit, erase, readHistory, readMemories } from "./memories.ts";
+import { commit, erase, readHistory, readMemories, redact } from "./memories.ts";
 import { addScope, bind, findBinding, listScopes, readScope, shareScope, shareSources, unbind } from "./scopes.ts";
 import { nearest, postings, unembedded, writeVectors } from "./search.ts";
 import { appendSources, readSources } from "./sources.ts";
@@ -42,6 +43,9 @@ export function sqliteStore(connection: () => Database, file: string): MemorySto
     readHistory: operation(readHistory),
     commit: operation(commit),
     erase: operation(erase),
+    redact: operation(redact),
+    // Freed pages are zeroed as they are freed, but the write-ahead log still holds their earlier images.
+    compact: operation(({ db }) => emptyLog(db)),
     postings: operation(postings),
     unembedded: operation(unembedded),
     writeVectors: operation(writeVectors),

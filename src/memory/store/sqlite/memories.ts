@@ -1,7 +1,6 @@
-import { emptyLog } from "../../../core/store/log.ts";
 import type { Memory } from "../../records.ts";
 import { splitTerms } from "../rows.ts";
-import type { Erasure, Indexed, MemoryChange, MemoryFilter } from "../store.ts";
+import type { Erasure, Indexed, MemoryChange, MemoryFilter, Redaction } from "../store.ts";
 import { moveCursor, readJob } from "./jobs.ts";
 import { jsonList, positionOf, type Tables } from "./tables.ts";
 
@@ -116,6 +115,25 @@ export function erase(tables: Tables, scopeId: string, erasure: Erasure): void {
       tables.sql("DELETE FROM handoffs WHERE scope_id = ? AND line = ?").run(scopeId, line);
     }
   });
-  // Freed pages are zeroed as they are freed, but the write-ahead log still holds their earlier images.
-  emptyLog(tables.db);
+}
+
+export function redact(tables: Tables, scopeId: string, { sources, handoffs }: Redaction): void {
+  tables.atomically(() => {
+    for (const { position, text, terms } of sources) {
+      const entry = tables.range(scopeId).base + position;
+      const before = tables.sql<{ terms: string }>("SELECT terms FROM sources WHERE entry = ?").get(entry);
+      if (!before) continue;
+      tables
+        .sql("UPDATE sources SET text = ?, bytes = ?, terms = ? WHERE entry = ?")
+        .run(text, Buffer.byteLength(text), terms.join(" "), entry);
+      tables.unindex("source", entry, before.terms);
+      tables.index("source", entry, terms.join(" "));
+      tables.dropVector("source", entry);
+    }
+    for (const handoff of handoffs) {
+      tables
+        .sql("UPDATE handoffs SET record = ? WHERE scope_id = ? AND draft_id = ? AND version IS ?")
+        .run(JSON.stringify(handoff), scopeId, handoff.draftId, handoff.version ?? null);
+    }
+  });
 }

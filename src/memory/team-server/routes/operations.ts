@@ -128,6 +128,8 @@ const CONTRACTS: { [Name in Operation]: Contract<MemoryService[Name]> } = {
       sources: ids,
       handoffs: count,
       said: z.array(z.object({ text: z.string(), session: z.string().optional() })).optional(),
+      quotedBy: z.array(z.string()).optional(),
+      remains: z.boolean().optional(),
     }),
   },
   listMemories: {
