@@ -191,7 +191,8 @@ export class FoldSchedule {
       return undefined;
     }
     if (outlook.isCacheLost || now - last.time > cacheSeconds * 1000) return "cold";
-    if (!prices || requests < MIN_REQUESTS_BETWEEN_FOLDS) return undefined;
+    // Where carrying the history is free, no fold can pay.
+    if (!prices?.cacheRead || requests < MIN_REQUESTS_BETWEEN_FOLDS) return undefined;
     const cached = this.openingAt(now);
     const pays =
       cached && outlook.reachesOpening

@@ -39,6 +39,10 @@ test("without a price, only a lapsed or lost cache is a reason", () => {
   expect(schedule.due(time, undefined, { isCacheLost: true })).toBe("cold");
 });
 
+test("a free model is not folded while its cache is warm", () => {
+  expect(sizeAtFold({ cacheRead: 0, cacheWrite: 0, longCacheWrite: 0, output: 0 })).toBeGreaterThan(900_000);
+});
+
 test("a small context is not folded, even when the cache is cold", () => {
   const schedule = new FoldSchedule();
   grow(schedule, (tokens) => tokens >= 58_000, { from: 12_000 });
