@@ -1,13 +1,13 @@
 import { join } from "node:path";
 import { userHome } from "../../core/base/environment.ts";
 import { groupBy } from "../../core/base/group-by.ts";
-import { addCallsOf } from "../sessions/bill.ts";
-import { type Child, Family } from "../sessions/family.ts";
+import { type Child, descendantsOf, Family } from "../sessions/family.ts";
 import { statOf } from "../sessions/files.ts";
 import type { SessionLookup, SessionReader, SessionRef } from "../sessions/reader.ts";
 import { peekHeader } from "./sessions/header.ts";
 import { foldersIn, type Rollout, rolloutAt, rolloutsIn, rolloutsNear } from "./sessions/rollouts.ts";
-import { Thread, type ThreadFiles, usageOnlyThread } from "./sessions/thread.ts";
+import { scanThread } from "./sessions/scan.ts";
+import { Thread, type ThreadFiles } from "./sessions/thread.ts";
 import { firstPromptIn, threadName } from "./sessions/titles.ts";
 
 const HOST = "codex";
@@ -17,12 +17,13 @@ const DAY_MS = 86_400_000;
 export const reader: SessionReader = {
   host: HOST,
   folders: (lookup) => foldersIn(homeOf(lookup)),
-  list: (lookup) => mainThreads(rolloutsIn(homeOf(lookup))),
+  list: (lookup) => mainThreads(survey(lookup).threads),
   find(sessionId, lookup) {
     const rollouts = rolloutsIn(homeOf(lookup));
     const named = rollouts.findLast(({ threadId }) => threadId === sessionId);
     if (named) return refOf(named.path, { id: sessionId, cwd: peekHeader(named.path)?.cwd });
-    return mainThreads(rollouts.filter(({ started }) => !started)).find((ref) => ref.sessionId === sessionId);
+    const renamed = summarised(rollouts.filter(({ started }) => !started));
+    return mainThreads(renamed).find((ref) => ref.sessionId === sessionId);
   },
   recognise(path) {
     const header = summaryOf(path);
@@ -38,28 +39,45 @@ export const reader: SessionReader = {
     return new Family(sessionId, thread, subagentFinder(thread, later));
   },
   scanUsage({ sessionId, path }, lookup, bill) {
-    const { byThread, children } = surveyOf(lookup);
+    const { byThread, byParent, byId } = surveys.get(lookup) ?? survey(lookup);
     const given = rolloutAt(path);
     const files = filesOf(given, byThread.get(given?.threadId ?? "") ?? []) ?? { earlier: [], current: path };
-    const family = new Family(sessionId, usageOnlyThread(sessionId, files), () => children);
-    addCallsOf(family.timeline, sessionId, bill);
+    const subagents = descendantsOf(sessionId, byParent);
+    scanThread(sessionId, bill, { ...files, subagents, findRollout: (id) => byId.get(id) });
   },
 };
 
-/** A lookup lasts for one listing, and the home is walked once for all of its sessions. */
-const surveys = new WeakMap<SessionLookup, { byThread: Map<string, Rollout[]>; children: Child[] }>();
+type Summary = { id: string; cwd: string | undefined; parentId?: string | undefined };
 
-function surveyOf(lookup: SessionLookup): { byThread: Map<string, Rollout[]>; children: Child[] } {
-  const known = surveys.get(lookup);
-  if (known) return known;
+interface Survey {
+  threads: (Rollout & Summary)[];
+  byThread: Map<string, Rollout[]>;
+  byParent: Map<string | undefined, (Rollout & Summary)[]>;
+  /** Each rollout's file. */
+  byId: Map<string, string>;
+}
+
+/** A lookup lasts for one listing, and the home is walked once for all of its sessions. */
+const surveys = new WeakMap<SessionLookup, Survey>();
+
+function survey(lookup: SessionLookup): Survey {
   const rollouts = rolloutsIn(homeOf(lookup));
-  const children = rollouts.flatMap(({ path }): Child | [] => {
-    const { id, parentId } = peekHeader(path) ?? {};
-    return id && parentId ? { id, parentId, open: () => usageOnlyThread(id, { earlier: [], current: path }) } : [];
+  const threads = summarised(rollouts);
+  const found = {
+    threads,
+    byThread: groupBy(rollouts, ({ threadId }) => threadId),
+    byParent: groupBy(threads, ({ parentId }) => parentId),
+    byId: new Map(rollouts.map(({ rolloutId, path }) => [rolloutId, path])),
+  };
+  surveys.set(lookup, found);
+  return found;
+}
+
+function summarised(rollouts: readonly Rollout[]): (Rollout & Summary)[] {
+  return rollouts.flatMap((rollout) => {
+    const summary = summaryOf(rollout.path);
+    return summary ? { ...rollout, ...summary } : [];
   });
-  const survey = { byThread: groupBy(rollouts, ({ threadId }) => threadId), children };
-  surveys.set(lookup, survey);
-  return survey;
 }
 
 function homeOf({ root, env }: SessionLookup): string {
@@ -67,18 +85,14 @@ function homeOf({ root, env }: SessionLookup): string {
 }
 
 /** A file whose first row is damaged is still known by its name. */
-function summaryOf(path: string): { id: string; cwd: string | undefined; parentId?: string | undefined } | undefined {
+function summaryOf(path: string): Summary | undefined {
   const id = rolloutAt(path)?.threadId;
   return peekHeader(path) ?? (id && statOf(path)?.size ? { id, cwd: undefined } : undefined);
 }
 
 /** A subagent with no parent to count it was paid for all the same, so it is listed as a session of its own. */
-function mainThreads(rollouts: readonly Rollout[]): SessionRef[] {
-  const latest = new Map(rollouts.map(({ threadId, path }) => [threadId, path]));
-  const threads = [...latest.values()].flatMap((path) => {
-    const header = summaryOf(path);
-    return header ? { path, ...header } : [];
-  });
+function mainThreads(rollouts: readonly (Rollout & Summary)[]): SessionRef[] {
+  const threads = [...new Map(rollouts.map((rollout) => [rollout.threadId, rollout])).values()];
   const ids = new Set(threads.map(({ id }) => id));
   return threads.flatMap((thread) => (ids.has(thread.parentId ?? "") ? [] : refOf(thread.path, thread)));
 }

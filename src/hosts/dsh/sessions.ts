@@ -1,14 +1,17 @@
 import { basename, dirname, join } from "node:path";
 import { resolveUserPath } from "../../core/base/environment.ts";
+import { groupBy } from "../../core/base/group-by.ts";
 import { asObject, asString, type JsonObject } from "../../core/base/json.ts";
-import { type Child, Family } from "../sessions/family.ts";
+import { type Child, descendantsOf, Family } from "../sessions/family.ts";
 import { statOf } from "../sessions/files.ts";
 import { FollowedFile } from "../sessions/follow.ts";
 import { peekEnd } from "../sessions/json-lines.ts";
 import type { OpenSession, SessionLookup, SessionReader, SessionRef } from "../sessions/reader.ts";
+import { type Log, scanLogs } from "../sessions/scan-logs.ts";
 import { openLines, peekLastFrames, peekLines } from "../sessions/zstd-lines.ts";
 import { isLogName, type LogHeader, logIn, readHeader, subfoldersOf } from "./sessions/logs.ts";
 import { LogParser } from "./sessions/parser.ts";
+import { USAGE_FORMAT } from "./sessions/scan.ts";
 
 const HOST = "dsh";
 const TITLE_TAIL_BYTES = 16 << 10;
@@ -16,13 +19,17 @@ const TITLE_TAIL_BYTES = 16 << 10;
 export const reader: SessionReader = {
   host: HOST,
   folders: (lookup) => [sessionsFolder(lookup)],
-  list: (lookup) =>
-    subfoldersOf(sessionsFolder(lookup))
+  list(lookup) {
+    const logs = subfoldersOf(sessionsFolder(lookup))
       .flatMap(subfoldersOf)
-      .flatMap((folder) => {
-        const session = sessionIn(folder);
-        return session && !session.header.parentId ? [refOf(session.path, session.header)] : [];
-      }),
+      .flatMap((folder) => sessionIn(folder) ?? []);
+    const found = logs.map(({ path, header }) => ({ path, ...header }));
+    subagentsSeen.set(
+      lookup,
+      groupBy(found, ({ parentId }) => parentId),
+    );
+    return found.flatMap((log) => (log.parentId ? [] : refOf(log.path, log)));
+  },
   find(sessionId, lookup) {
     for (const project of subfoldersOf(sessionsFolder(lookup))) {
       const session = sessionIn(join(project, sessionId));
@@ -40,7 +47,15 @@ export const reader: SessionReader = {
     const isInPlace = isLogName(basename(path));
     return new Family(sessionId, follow(path), isInPlace ? subagentFinder(dirname(dirname(path))) : () => []);
   },
+  scanUsage({ sessionId, path }, lookup, bill) {
+    if (!subagentsSeen.has(lookup)) reader.list(lookup);
+    const subagents = descendantsOf(sessionId, subagentsSeen.get(lookup) ?? new Map<string, Log[]>());
+    scanLogs(sessionId, bill, USAGE_FORMAT, [{ id: "", path }, ...subagents]);
+  },
 };
+
+/** The logs by their parent's id. A lookup lasts for one listing, which reads each header once for all sessions. */
+const subagentsSeen = new WeakMap<SessionLookup, Map<string | undefined, Log[]>>();
 
 function sessionsFolder({ root, env }: SessionLookup): string {
   // People often name the sessions folder itself.

@@ -9,9 +9,11 @@ import { FollowedFile } from "../sessions/follow.ts";
 import { parseObject } from "../sessions/json.ts";
 import { peekEnd, peekStart } from "../sessions/json-lines.ts";
 import type { OpenSession, SessionLookup, SessionReader, SessionRef } from "../sessions/reader.ts";
+import { scanLogs } from "../sessions/scan-logs.ts";
 import { agentFolder } from "./folders.ts";
 import { textIn } from "./messages.ts";
 import { nameIn, SessionParser } from "./sessions/parser.ts";
+import { USAGE_FORMAT } from "./sessions/scan.ts";
 
 const EXTENSION = ".jsonl";
 const TITLE_TAIL_BYTES = 16 << 10;
@@ -28,6 +30,8 @@ export const reader: SessionReader = {
   recognise: refOf,
   titleOf: ({ path }) => peekEnd(path, TITLE_TAIL_BYTES).map(nameIn).findLast(Boolean) ?? peekStart(path, openingTitle),
   open: ({ sessionId, path }) => new Family(sessionId, follow(path), () => subagentsOf(sessionId, path)),
+  scanUsage: ({ sessionId, path }, _lookup, bill) =>
+    scanLogs(sessionId, bill, USAGE_FORMAT, [{ id: "", path }, ...subagentsOf(sessionId, path)]),
 };
 
 function folders({ root, env }: SessionLookup): string[] {
@@ -75,10 +79,10 @@ function follow(path: string): OpenSession {
 }
 
 /** pi has no subagents. oh-my-pi keeps theirs in a folder that is named after the parent's file. */
-function subagentsOf(parentId: string, path: string): Child[] {
+function subagentsOf(parentId: string, path: string): (Child & { path: string })[] {
   return filesIn(path.slice(0, -EXTENSION.length)).flatMap((file) => {
     const label = basename(file, EXTENSION);
     const id = `${parentId}/${label}`;
-    return [{ id, parentId, label, open: () => follow(file) }, ...subagentsOf(id, file)];
+    return [{ id, parentId, label, path: file, open: () => follow(file) }, ...subagentsOf(id, file)];
   });
 }

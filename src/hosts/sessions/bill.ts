@@ -30,11 +30,16 @@ function* callsIn(timeline: Timeline, conversation: string): Generator<[ModelCal
 }
 
 /** A copy of a call has the same time and size. One with no time is known only by its place in its session. */
+export function callName(sessionId: string, { time, model, usage }: ModelCall): string {
+  return time === undefined ? `${sessionId} ${model}` : `${time} ${model} ${usage?.inputTokens}`;
+}
+
 export function addCallsOf(timeline: Timeline, sessionId: string, { calls }: SessionBill): void {
   const repeats = new Map<string, number>();
-  for (const [{ model, provider, tier, branch, time, usage, costUsd }, place] of callsIn(timeline, "")) {
+  for (const [call, place] of callsIn(timeline, "")) {
+    const { model, provider, tier, branch, time, usage, costUsd } = call;
     if (!usage) continue;
-    const name = time === undefined ? `${sessionId} ${model}` : `${time} ${model} ${usage.inputTokens}`;
+    const name = callName(sessionId, call);
     const repeat = repeats.get(name) ?? 0;
     repeats.set(name, repeat + 1);
     const id = `${name} ${repeat}`;

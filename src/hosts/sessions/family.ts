@@ -16,6 +16,19 @@ export interface Member extends OpenSession {
   callThatStarted?(childId: string): string | undefined;
 }
 
+/** The children of `id`, theirs, and so on, each once. `childrenOf` may name a session that is its own ancestor. */
+export function descendantsOf<Session extends { id: string }>(
+  id: string,
+  childrenOf: ReadonlyMap<string | undefined, readonly Session[]>,
+): Session[] {
+  const found = new Map<string, Session | undefined>([[id, undefined]]);
+  // Iterating a map also visits what is added on the way.
+  for (const parentId of found.keys()) {
+    for (const child of childrenOf.get(parentId) ?? []) if (!found.has(child.id)) found.set(child.id, child);
+  }
+  return [...found.values()].filter((session) => session !== undefined);
+}
+
 /** Follows a session and all its descendants, and keeps each timeline's `subagents` up to date. */
 export class Family implements OpenSession {
   readonly #head: Member;

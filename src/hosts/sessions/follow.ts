@@ -11,7 +11,7 @@ export interface RecordParser {
   read(record: JsonObject, line: Line): void;
 }
 
-export type RecordFile = LineFaults & Pick<JsonLinesFile, "readNew">;
+export type RecordFile = LineFaults & Pick<JsonLinesFile, "readNew" | "position" | "resume">;
 
 function openPlainFile(path: string): RecordFile {
   return new JsonLinesFile(path);
@@ -122,6 +122,6 @@ export function unreadableSession(path: string, cause: unknown): CtxkitError {
   );
 }
 
-function isSystemError(error: unknown): error is NodeJS.ErrnoException {
+export function isSystemError(error: unknown): error is NodeJS.ErrnoException {
   return error instanceof Error && "syscall" in error;
 }

@@ -1,7 +1,7 @@
 import { closeSync, fstatSync, openSync, readSync } from "node:fs";
-import { quickHash } from "../../core/base/hash.ts";
 import type { JsonObject } from "../../core/base/json.ts";
 import type { Body } from "../api/timeline.ts";
+import { FILE_START, type FilePosition, positionIn, stillLeadsTo } from "./file-position.ts";
 import { readBytes, statOf } from "./files.ts";
 import { parseObject } from "./json.ts";
 import { detectLineFormat, type LineFormat } from "./line-format.ts";
@@ -11,7 +11,6 @@ const CHUNK_BYTES = 1 << 20;
 const MAX_LINE_BYTES = 128 << 20;
 const PEEK_BYTES = 16 << 10;
 const MAX_PEEK_BYTES = 4 << 20;
-const SEAM_BYTES = 64;
 
 /** Finds an item's text in its record again. Pass a top-level function, which holds no record. */
 export type TextPicker = (record: JsonObject, part: number) => string | undefined;
@@ -66,12 +65,6 @@ export type ReadOutcome = "grew" | "unchanged" | "rewritten";
 /** Spares the parsing of lines that a reader has no use for. It is not asked of UTF-16, or of a file's last line. */
 export type LineFilter = (line: Buffer) => boolean;
 
-/** How far a file was read, as plain JSON that holds none of its text. */
-export interface FilePosition {
-  offset: number;
-  seamHash: string;
-}
-
 /** A JSON Lines file that another program appends to. Each read costs only what is new. */
 export class JsonLinesFile {
   readonly path: string;
@@ -81,13 +74,11 @@ export class JsonLinesFile {
   firstUnreadableLine: number | undefined;
   /** The file ends inside a record, which is read once the host has finished writing it. */
   isTorn = false;
+  position = FILE_START;
   #format: LineFormat | undefined;
   #lineNumber = 0;
   #offset = 0;
   #size = 0;
-  /** The last bytes that were read, by which a file that was replaced is told from one that grew. */
-  #seam: Buffer = Buffer.alloc(0);
-
   readonly #isWanted: LineFilter | undefined;
 
   constructor(path: string, isWanted?: LineFilter) {
@@ -95,15 +86,10 @@ export class JsonLinesFile {
     this.#isWanted = isWanted;
   }
 
-  get position(): FilePosition {
-    return { offset: this.#offset, seamHash: quickHash(this.#seam.toString("latin1")) };
-  }
-
   /** Goes on from where another process stopped. False, and nothing changes, if the file was rewritten since. */
-  resume({ offset, seamHash }: FilePosition): boolean {
-    const seam = this.#readSeam(offset);
-    if (quickHash(seam.toString("latin1")) !== seamHash) return false;
-    [this.#offset, this.#size, this.#seam] = [offset, offset, seam];
+  resume(position: FilePosition): boolean {
+    if (!stillLeadsTo(this.path, position)) return false;
+    [this.#offset, this.#size, this.position] = [position.offset, position.offset, position];
     this.#format = detectLineFormat(readBytes(this.path, 0, PEEK_BYTES));
     return true;
   }
@@ -113,11 +99,11 @@ export class JsonLinesFile {
     const descriptor = openSync(this.path, "r");
     try {
       const { size } = fstatSync(descriptor);
-      if (size < this.#size || !this.#readSeam().equals(this.#seam)) return "rewritten";
+      if (size < this.#size || !stillLeadsTo(this.path, this.position)) return "rewritten";
       if (size === this.#size) return "unchanged";
       this.#size = size;
       this.#scan(descriptor, visit);
-      this.#seam = this.#readSeam();
+      this.position = positionIn(this.path, this.#offset);
       return "grew";
     } finally {
       closeSync(descriptor);
@@ -126,11 +112,6 @@ export class JsonLinesFile {
 
   recordAt(offset: number, length: number): JsonObject | undefined {
     return parseObject(this.#format?.decode(readBytes(this.path, offset, length)) ?? "");
-  }
-
-  #readSeam(offset = this.#offset): Buffer {
-    const length = Math.min(SEAM_BYTES, offset);
-    return readBytes(this.path, offset - length, length);
   }
 
   #scan(descriptor: number, visit: RecordVisitor): void {

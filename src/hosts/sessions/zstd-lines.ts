@@ -1,5 +1,6 @@
 import { accessSync, constants, statSync } from "node:fs";
 import type { JsonObject } from "../../core/base/json.ts";
+import { FILE_START, type FilePosition, positionIn, stillLeadsTo } from "./file-position.ts";
 import { readBytes, statOf } from "./files.ts";
 import type { RecordFile } from "./follow.ts";
 import { parseObject } from "./json.ts";
@@ -9,7 +10,6 @@ import { frameEnd, inflateFrame, inflateStart, isZstdFile, nextFrameStart } from
 const CHUNK_BYTES = 4 << 20;
 const PEEK_BYTES = 4 << 10;
 const MAX_PEEK_BYTES = 1 << 20;
-const SEAM_BYTES = 64;
 const LINE_FEED = 0x0a;
 
 /** JSON Lines in appended zstd frames, each of whole lines. Each read costs only the new frames. */
@@ -18,21 +18,29 @@ class ZstdLinesFile implements RecordFile {
   unreadableLines = 0;
   firstUnreadableLine: number | undefined;
   isTorn = false;
+  position = FILE_START;
   #lineNumber = 0;
   #offset = 0;
   #size = 0;
-  #seam: Buffer = Buffer.alloc(0);
   /** Bodies are usually asked for in order, and so many in a row from one frame. */
   #lastFrame: { start: number; content: Buffer | undefined } | undefined;
+  readonly #isWanted: LineFilter | undefined;
 
-  constructor(path: string) {
+  constructor(path: string, isWanted?: LineFilter) {
     this.path = path;
+    this.#isWanted = isWanted;
+  }
+
+  resume(position: FilePosition): boolean {
+    if (!stillLeadsTo(this.path, position)) return false;
+    [this.#offset, this.#size, this.position] = [position.offset, position.offset, position];
+    return true;
   }
 
   readNew(visit: RecordVisitor): ReadOutcome {
     accessSync(this.path, constants.R_OK);
     const { size } = statSync(this.path);
-    if (size < this.#size || !this.#readSeam().equals(this.#seam)) return "rewritten";
+    if (size < this.#size || !stillLeadsTo(this.path, this.position)) return "rewritten";
     if (size === this.#size) return "unchanged";
     this.#size = size;
     for (let length = CHUNK_BYTES; this.#offset < size; ) {
@@ -43,7 +51,7 @@ class ZstdLinesFile implements RecordFile {
       if (this.#offset === before) length *= 2;
     }
     this.isTorn = this.#offset < size;
-    this.#seam = this.#readSeam();
+    this.position = positionIn(this.path, this.#offset);
     return "grew";
   }
 
@@ -64,7 +72,7 @@ class ZstdLinesFile implements RecordFile {
   }
 
   #takeLines(content: Buffer, frame: Pick<JsonLinesFile, "recordAt">, visit: RecordVisitor): void {
-    for (const { text, start, end } of linesIn(content)) {
+    for (const { text, start, end } of linesIn(content, this.#isWanted)) {
       const record = parseObject(text);
       this.#countLine(record !== undefined || text === "");
       if (record) visit(record, new Line(frame, start, end - start));
@@ -88,16 +96,11 @@ class ZstdLinesFile implements RecordFile {
       },
     };
   }
-
-  #readSeam(): Buffer {
-    const length = Math.min(SEAM_BYTES, this.#offset);
-    return readBytes(this.path, this.#offset - length, length);
-  }
 }
 
 /** A JSON Lines file that may be compressed. A copy may have lost its ending, so its first bytes decide. */
 export function openLines(path: string, isWanted?: LineFilter): RecordFile {
-  return isCompressed(path) ? new ZstdLinesFile(path) : new JsonLinesFile(path, isWanted);
+  return isCompressed(path) ? new ZstdLinesFile(path, isWanted) : new JsonLinesFile(path, isWanted);
 }
 
 /** `peekStart` for a file that may be compressed. */
@@ -137,12 +140,14 @@ function* recordsIn(bytes: Buffer, from: number): Generator<JsonObject> {
   }
 }
 
-function* linesIn(content: Buffer): Generator<{ text: string; start: number; end: number }> {
+/** A line that is not wanted comes out blank. */
+function* linesIn(content: Buffer, isWanted?: LineFilter): Generator<{ text: string; start: number; end: number }> {
   for (let start = 0; start < content.length; ) {
     const lineBreak = content.indexOf(LINE_FEED, start);
     const end = lineBreak < 0 ? content.length : lineBreak;
+    const line = content.subarray(start, end);
     // Trimming also takes off a BOM.
-    yield { text: content.toString("utf8", start, end).trim(), start, end };
+    yield { text: isWanted?.(line) === false ? "" : line.toString().trim(), start, end };
     start = end + 1;
   }
 }

@@ -7,49 +7,47 @@ const BURST_GAP_MS = 1000;
 const TIME_ORDERED_ID = /^[\da-f]{8}-[\da-f]{4}-7/;
 
 /**
- * Tells the rows that a fork copied from its parent, usage and all, from its own. The fields that say so have changed
- * between versions; the best that a file has decides, and the parent's file is not needed.
+ * What tells the rows that a fork copied from its parent, usage and all, from its own, as plain JSON. The fields that say
+ * so have changed between versions; the best that a file has decides, and the parent's file is not needed.
  */
-export class CopiedRows {
-  readonly #header: RolloutHeader;
-  #state: "undecided" | "copying" | "spawned" | "own";
-  #hasIds = false;
-  #latestTime: number;
+export interface CopiedRows extends Pick<RolloutHeader, "id" | "parentId" | "isFork" | "firstOwnOrdinal"> {
+  state: "undecided" | "copying" | "spawned" | "own";
+  hasIds: boolean;
+  latestTime: number;
+}
 
-  constructor(header: RolloutHeader) {
-    this.#header = header;
-    this.#state = header.isFork && !header.base ? "copying" : "undecided";
-    this.#latestTime = header.time ?? 0;
-  }
+export function copiedRowsAfter({ id, parentId, isFork, firstOwnOrdinal, base, time }: RolloutHeader): CopiedRows {
+  const state = isFork && !base ? "copying" : "undecided";
+  return { id, parentId, isFork, firstOwnOrdinal, state, hasIds: false, latestTime: time ?? 0 };
+}
 
-  /** Ask about each row after the header, in order. */
-  includes(record: JsonObject): boolean {
-    const { id, firstOwnOrdinal } = this.#header;
-    const ordinal = asCount(record.ordinal);
-    if (firstOwnOrdinal !== undefined && ordinal !== undefined) return ordinal < firstOwnOrdinal;
-    if (this.#state === "own") return false;
-    const { type, payload } = unwrap(record);
-    if (this.#state === "undecided") {
-      const unmarked = this.#header.parentId ? "spawned" : "own";
-      this.#state = type === "session_meta" && payload.id !== id ? "copying" : unmarked;
-    }
-    if (this.#state !== "own" && this.#isOwn(payload, asTime(record.timestamp))) this.#state = "own";
-    // A subagent's own prompt comes in its opening burst too, but no reply of its own can have been billed by then.
-    if (this.#state === "spawned") return type === "token_usage_record" || payload.type === "token_count";
-    return this.#state === "copying";
+/** Ask about each row after the header, in order. */
+export function isCopied(rows: CopiedRows, record: JsonObject): boolean {
+  const { id, parentId, firstOwnOrdinal } = rows;
+  const ordinal = asCount(record.ordinal);
+  if (firstOwnOrdinal !== undefined && ordinal !== undefined) return ordinal < firstOwnOrdinal;
+  if (rows.state === "own") return false;
+  const { type, payload } = unwrap(record);
+  if (rows.state === "undecided") {
+    const unmarked = parentId ? "spawned" : "own";
+    rows.state = type === "session_meta" && payload.id !== id ? "copying" : unmarked;
   }
+  if (rows.state !== "own" && isOwn(rows, payload, asTime(record.timestamp))) rows.state = "own";
+  // A subagent's own prompt comes in its opening burst too, but no reply of its own can have been billed by then.
+  if (rows.state === "spawned") return type === "token_usage_record" || payload.type === "token_count";
+  return rows.state === "copying";
+}
 
-  #isOwn(payload: JsonObject, time: number | undefined): boolean {
-    const { id } = this.#header;
-    if (payload.thread_id === id && payload.type === "thread_settings_applied") return true;
-    const turnId = asString(payload.turn_id);
-    if (turnId && TIME_ORDERED_ID.test(turnId) && TIME_ORDERED_ID.test(id)) {
-      this.#hasIds = true;
-      return turnId > id;
-    }
-    if (this.#hasIds || time === undefined) return false;
-    const pauseMs = time - this.#latestTime;
-    this.#latestTime = Math.max(this.#latestTime, time);
-    return pauseMs >= BURST_GAP_MS;
+function isOwn(rows: CopiedRows, payload: JsonObject, time: number | undefined): boolean {
+  const { id } = rows;
+  if (payload.thread_id === id && payload.type === "thread_settings_applied") return true;
+  const turnId = asString(payload.turn_id);
+  if (turnId && TIME_ORDERED_ID.test(turnId) && TIME_ORDERED_ID.test(id)) {
+    rows.hasIds = true;
+    return turnId > id;
   }
+  if (rows.hasIds || time === undefined) return false;
+  const pauseMs = time - rows.latestTime;
+  rows.latestTime = Math.max(rows.latestTime, time);
+  return pauseMs >= BURST_GAP_MS;
 }

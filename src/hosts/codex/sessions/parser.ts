@@ -5,17 +5,17 @@ import { noteUnknownType, type RecordParser } from "../../sessions/follow.ts";
 import { asCount, asTime } from "../../sessions/json.ts";
 import type { Line } from "../../sessions/json-lines.ts";
 import { CallTracker } from "./activity.ts";
+import { billRow, isInherited, newBilling } from "./billing.ts";
 import { cwdInEnvironment, headerIn, unwrap } from "./header.ts";
 import { History } from "./history.ts";
-import { CopiedRows } from "./inheritance.ts";
 import { piecesAt } from "./pieces.ts";
 import { Steps } from "./steps.ts";
 import { titleOfPrompt } from "./titles.ts";
-import { UsageMeter } from "./usage.ts";
 
 /** Known rows that hold nothing that the model sees. */
 const BOOKKEEPING = new Set([
   "state",
+  "token_usage_record",
   "world_state",
   "retained_context",
   "inter_agent_communication_metadata",
@@ -29,12 +29,9 @@ export class RolloutParser implements RecordParser {
   readonly history = new History();
   readonly steps: Steps;
   readonly activity = new CallTracker(this.timeline);
-  readonly #meter = new UsageMeter();
+  readonly #billing = newBilling();
   readonly #summarisers = new Set<string>();
-  #copied: CopiedRows | undefined;
   #isInherited = false;
-  #model = "";
-  readonly #setting: Pick<ModelCall, "provider" | "tier" | "branch"> = {};
   #windowTokens: number | undefined;
 
   constructor(hasUsage: boolean) {
@@ -46,12 +43,9 @@ export class RolloutParser implements RecordParser {
   }
 
   read(record: JsonObject, line: Line): void {
-    this.#isInherited = this.#copied?.includes(record) ?? false;
-    const header = this.#copied ? undefined : headerIn(record);
-    if (header) {
-      this.#copied = new CopiedRows(header);
-      this.timeline.cwd = header.cwd;
-    }
+    const header = this.#billing.copied ? undefined : headerIn(record);
+    if (header) this.timeline.cwd = header.cwd;
+    this.#isInherited = isInherited(this.#billing, record);
     this.#readRow(record, line);
   }
 
@@ -73,27 +67,18 @@ export class RolloutParser implements RecordParser {
     const { type, payload } = unwrap(record);
     if (type === "response_item" || type === "inter_agent_communication") this.#readItem(record, line);
     else if (type === "event_msg") this.#readEvent(payload);
-    else if (type === "token_usage_record") this.#addUsage(this.#meter.fromRecord(payload), payload.response_id);
-    else if (type === "turn_context") this.#readTurnContext(payload);
+    else if (type === "turn_context") this.steps.close();
     else if (type === "compacted") this.#compact(payload, this.#mark(piecesAt(record, line) ?? []));
     else if (type === "session_meta") this.#readSystem(payload);
     else if (!BOOKKEEPING.has(type ?? "")) noteUnknownType(this.timeline, type);
+    const usage = billRow(this.#billing, record, this.#isInherited);
+    if (usage) this.#addUsage(usage, type === "event_msg" ? undefined : asString(payload.response_id));
   }
 
   #readSystem(header: JsonObject): void {
-    if (!this.#isInherited) {
-      this.#setting.provider = asString(header.model_provider) ?? this.#setting.provider;
-      this.#setting.branch = asString(asObject(header.git).branch) ?? this.#setting.branch;
-    }
     const text = asString(asObject(header.base_instructions).text);
     // A fork's own header comes before the copy of its parent's.
     if (text && !this.#isInherited) this.history.setSystem(text);
-  }
-
-  #readTurnContext(context: JsonObject): void {
-    this.steps.close();
-    this.#model = asString(context.model) ?? this.#model;
-    if ("service_tier" in context) this.#setting.tier = tierOf(context);
   }
 
   #readItem(record: JsonObject, line: Line): void {
@@ -121,9 +106,6 @@ export class RolloutParser implements RecordParser {
     const windowTokens = event.model_context_window ?? asObject(event.info).model_context_window;
     this.#windowTokens = asCount(windowTokens) ?? this.#windowTokens;
     switch (event.type) {
-      case "token_count":
-        this.#addUsage(this.#meter.fromEvent(event));
-        break;
       case "task_started":
       case "turn_started":
         this.steps.close();
@@ -137,9 +119,6 @@ export class RolloutParser implements RecordParser {
         this.steps.close();
         this.history.dropTurns(asCount(event.num_turns) ?? 0, this.#isInherited);
         break;
-      case "thread_settings_applied":
-        this.#setting.tier = tierOf(asObject(event.thread_settings));
-        break;
       case "thread_name_updated":
         this.timeline.title = asString(event.thread_name) || this.timeline.title;
         break;
@@ -148,9 +127,7 @@ export class RolloutParser implements RecordParser {
     }
   }
 
-  #addUsage(usage: Usage | undefined, id?: unknown): void {
-    if (!usage || this.#isInherited) return;
-    const responseId = asString(id);
+  #addUsage(usage: Usage, responseId: string | undefined): void {
     if (responseId && this.#summarisers.has(responseId)) {
       this.timeline.auxiliary.push({ ...this.#call(), usage, purpose: "compaction" });
     } else this.steps.addUsage(usage, responseId, this.#call());
@@ -173,18 +150,6 @@ export class RolloutParser implements RecordParser {
   }
 
   #call(): ModelCall & { windowTokens: number | undefined } {
-    const { provider, tier, branch } = this.#setting;
-    return {
-      provider,
-      tier,
-      branch,
-      model: this.#model,
-      time: this.history.builder.time,
-      windowTokens: this.#windowTokens,
-    };
+    return { ...this.#billing.setting, time: this.history.builder.time, windowTokens: this.#windowTokens };
   }
-}
-
-function tierOf({ service_tier: tier }: JsonObject): string | undefined {
-  return tier === "default" || tier === "auto" ? undefined : asString(tier);
 }

@@ -7,7 +7,6 @@ import { FollowedFile, noteUnreadLines, type RecordFile } from "../../sessions/f
 import { asCount } from "../../sessions/json.ts";
 import type { RecordVisitor } from "../../sessions/json-lines.ts";
 import { openLines } from "../../sessions/zstd-lines.ts";
-import { openFiguresOnly } from "./figures-only.ts";
 import { readHeader } from "./header.ts";
 import { RolloutParser } from "./parser.ts";
 import { rolloutsNear } from "./rollouts.ts";
@@ -19,22 +18,18 @@ export interface ThreadFiles {
   readonly current: string;
 }
 
-type OpenFile = (path: string) => RecordFile;
-
 /** One thread: the history that it was forked from, its earlier files, and the file that Codex appends to. */
 export class Thread implements Member {
   readonly #id: string;
   readonly #findFiles: () => ThreadFiles;
-  readonly #open: OpenFile;
   #files: ThreadFiles;
   #followed: FollowedFile<RolloutParser>;
 
-  constructor(id: string, findFiles: () => ThreadFiles, open: OpenFile = openLines) {
-    this.#open = open;
+  constructor(id: string, findFiles: () => ThreadFiles) {
     this.#id = id;
     this.#findFiles = findFiles;
     this.#files = findFiles();
-    this.#followed = follow(this.#files, false, open);
+    this.#followed = follow(this.#files, false);
     this.#settle();
   }
 
@@ -46,7 +41,7 @@ export class Thread implements Member {
     const files = this.#findFiles();
     const hasMoved = files.current !== this.#files.current && statOf(files.current) !== undefined;
     if (hasMoved) {
-      this.#followed = follow(files, false, this.#open);
+      this.#followed = follow(files, false);
       this.#files = files;
     }
     const changed = hasMoved || this.#followed.refresh();
@@ -59,29 +54,23 @@ export class Thread implements Member {
   }
 
   #settle(): void {
-    if (this.#followed.parser.steps.isStale) this.#followed = follow(this.#files, true, this.#open);
+    if (this.#followed.parser.steps.isStale) this.#followed = follow(this.#files, true);
     this.#followed.parser.steps.flush();
     this.timeline.title = threadName(this.#id, this.#files.current) ?? this.timeline.title;
   }
 }
 
-/** A thread with its requests' figures and none of their items. A fork is read whole, to tell what it inherited. */
-export function usageOnlyThread(id: string, files: ThreadFiles): Thread {
-  const isFork = readHeader(files.earlier[0] ?? files.current)?.isFork;
-  return new Thread(id, () => files, isFork ? openLines : openFiguresOnly);
-}
-
-function follow({ earlier, current }: ThreadFiles, hasUsage: boolean, open: OpenFile): FollowedFile<RolloutParser> {
+function follow({ earlier, current }: ThreadFiles, hasUsage: boolean): FollowedFile<RolloutParser> {
   const createParser = (): RolloutParser => {
     const parser = new RolloutParser(hasUsage);
     inheritBase(parser, earlier[0] ?? current, new Set());
     earlier.forEach((path, at) => {
-      readWhole(parser, open(path), (record, line) => parser.read(record, line));
+      readWhole(parser, openLines(path), (record, line) => parser.read(record, line));
       parser.revertTo(readHeader(earlier[at + 1] ?? current)?.base?.endOrdinal ?? 0);
     });
     return parser;
   };
-  return new FollowedFile(current, createParser, open);
+  return new FollowedFile(current, createParser, openLines);
 }
 
 /** A fork's file holds none of the history before it, only the place in another file where that ends. */

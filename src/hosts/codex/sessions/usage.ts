@@ -3,33 +3,33 @@ import type { Usage } from "../../api/timeline.ts";
 import { asCount } from "../../sessions/json.ts";
 
 /**
- * Gives each request's usage once. Codex states it in a `token_usage_record`, or in older versions only in a
- * `token_count` event, which it repeats whenever it refreshes its display.
+ * What it takes to count each request's usage once, as plain JSON. Codex states usage in a `token_usage_record`, or in
+ * older versions only in a `token_count` event, which it repeats whenever it refreshes its display.
  */
-export class UsageMeter {
-  readonly #responses = new Set<string>();
-  #total: Usage | undefined;
-  #lastRecord: Usage | undefined;
+export interface UsageMeter {
+  responses: Record<string, 1>;
+  total?: Usage | undefined;
+  lastRecord?: Usage | undefined;
+}
 
-  /** Undefined for a record that was seen before. */
-  fromRecord(record: JsonObject): Usage | undefined {
-    const responseId = asString(record.response_id);
-    if (responseId && this.#responses.has(responseId)) return undefined;
-    if (responseId) this.#responses.add(responseId);
-    this.#lastRecord = usageOf(record.usage);
-    return spent(this.#lastRecord);
-  }
+/** Undefined for a record that was seen before. */
+export function usageInRecord(meter: UsageMeter, record: JsonObject): Usage | undefined {
+  const responseId = asString(record.response_id);
+  if (responseId && Object.hasOwn(meter.responses, responseId)) return undefined;
+  if (responseId) meter.responses[responseId] = 1;
+  meter.lastRecord = usageOf(record.usage);
+  return spent(meter.lastRecord);
+}
 
-  /** Undefined unless the event tells of a request that nothing before it did. */
-  fromEvent(event: JsonObject): Usage | undefined {
-    const info = asObject(event.info);
-    const previous = this.#total;
-    const total = usageOf(info.total_token_usage);
-    if (total && isSame(total, previous)) return undefined;
-    this.#total = total ?? previous;
-    const usage = spent(usageOf(info.last_token_usage) ?? (total && difference(total, previous)));
-    return usage && !isSame(usage, this.#lastRecord) ? usage : undefined;
-  }
+/** Undefined unless the event tells of a request that nothing before it did. */
+export function usageInEvent(meter: UsageMeter, event: JsonObject): Usage | undefined {
+  const info = asObject(event.info);
+  const previous = meter.total;
+  const total = usageOf(info.total_token_usage);
+  if (total && isSame(total, previous)) return undefined;
+  meter.total = total ?? previous;
+  const usage = spent(usageOf(info.last_token_usage) ?? (total && difference(total, previous)));
+  return usage && !isSame(usage, meter.lastRecord) ? usage : undefined;
 }
 
 function usageOf(value: unknown): Usage | undefined {

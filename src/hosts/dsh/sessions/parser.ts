@@ -1,12 +1,13 @@
 import { asObject, asString, type JsonObject } from "../../../core/base/json.ts";
 import { tr } from "../../../core/base/language.ts";
-import type { CompactionFacts, Timeline, Usage } from "../../api/timeline.ts";
+import type { CompactionFacts, ModelCall, Timeline } from "../../api/timeline.ts";
 import { SUMMARY_LABEL, TimelineBuilder } from "../../api/timeline-builder.ts";
 import { noteUnknownType, type RecordParser } from "../../sessions/follow.ts";
-import { asCount, asObjects, asTime } from "../../sessions/json.ts";
+import { asCount, asObjects } from "../../sessions/json.ts";
 import type { Line } from "../../sessions/json-lines.ts";
-import { isRecord, usageInStream, usageOf, usageOfReply } from "../events.ts";
-import { headerIn, type LogHeader } from "./logs.ts";
+import { isRecord } from "../events.ts";
+import { type Billing, billEvent } from "./billing.ts";
+import { headerIn } from "./logs.ts";
 import { piecesAt } from "./pieces.ts";
 import { Surface } from "./surface.ts";
 
@@ -16,11 +17,7 @@ const NEWEST_KNOWN_FORMAT = 4;
 export class LogParser implements RecordParser {
   readonly #builder = new TimelineBuilder("dsh");
   readonly #surface = new Surface(this.#builder);
-  #header: LogHeader | undefined;
-  #isInherited = false;
-  #hasSeedEnded = false;
-  #model = "";
-  #provider: string | undefined;
+  readonly #billing: Billing = { model: "" };
   #windowTokens: number | undefined;
   #compaction: (CompactionFacts & { time?: number | undefined }) | undefined;
   #hasLabel = false;
@@ -30,21 +27,25 @@ export class LogParser implements RecordParser {
   }
 
   read(event: JsonObject, line: Line): void {
-    this.#builder.time = asTime(event.time) ?? this.#builder.time;
+    const call = billEvent(this.#billing, event);
+    if (call?.purpose) this.timeline.auxiliary.push({ ...call, purpose: call.purpose });
+    this.#builder.time = this.#billing.time;
     const data = asObject(event.data);
     if (event.type === "session") this.#readHeader(event);
-    else if (this.#isInherited) this.#isInherited = this.#isStillInherited(event);
-    if (event.surfaceOp !== undefined) this.#readMessage(event, line);
+    if (event.surfaceOp !== undefined) this.#readMessage(event, line, call);
     else this.#readState(event.type, data);
     if (!this.#isInherited) this.#readActivity(event.type, data);
   }
 
+  get #isInherited(): boolean {
+    return this.#billing.seed !== undefined;
+  }
+
   #readHeader(row: JsonObject): void {
-    this.#header = headerIn(row);
-    if (!this.#header) return;
-    const { cwd, version, seedLength, isSeeded } = this.#header;
+    const header = headerIn(row);
+    if (!header) return;
+    const { cwd, version } = header;
     this.timeline.cwd = cwd;
-    this.#isInherited = seedLength > 0 || isSeeded;
     if (version <= NEWEST_KNOWN_FORMAT) return;
     this.timeline.notices.set(
       "newerFormat",
@@ -55,22 +56,13 @@ export class LogParser implements RecordParser {
     );
   }
 
-  /** A fork of a fork copies its parent's end mark too, but copies keep their times, which precede the fork. */
-  #isStillInherited(event: JsonObject): boolean {
-    const { seedLength = 0, createdAt = 0 } = this.#header ?? {};
-    if (seedLength > 0) return (asCount(event.seq) ?? 0) < seedLength;
-    if (event.type === "session/end-seed" && asObject(event.data).inherited) this.#hasSeedEnded = true;
-    return !this.#hasSeedEnded || (asTime(event.time) ?? createdAt) < createdAt;
-  }
-
-  #readMessage(event: JsonObject, line: Line): void {
+  #readMessage(event: JsonObject, line: Line, call: ModelCall | undefined): void {
     const pieces = piecesAt(event, line);
     if (!pieces) {
       noteUnknownType(this.timeline, asString(event.type));
       return;
     }
-    const isReply = event.type === "assistant/message" && event.surfaceOp === "append" && !this.#isInherited;
-    const replyTo = isReply ? this.#request(asObject(event.data)) : undefined;
+    const replyTo = call && this.#builder.request({ ...call, windowTokens: this.#windowTokens }).index;
     const drafts = pieces.map((piece) => ({ ...piece, replyTo, earlier: this.#isInherited }));
     if (drafts[0] && isRecord(event)) {
       this.#surface.fold(event, drafts[0]);
@@ -83,20 +75,10 @@ export class LogParser implements RecordParser {
     Object.assign(compaction, { status: "completed", item: summary.id, summarised: removed.map((item) => item.id) });
   }
 
-  /** The request's index. A reply that the user cut short before its usage came is context, but no request. */
-  #request(data: JsonObject): number | undefined {
-    const usage = usageOfReply(data);
-    if (!usage && data.interrupted) return undefined;
-    const model = asString(asObject(asObject(data.message).source).model) ?? this.#model;
-    return this.#builder.request({ model, provider: this.#provider, usage, windowTokens: this.#windowTokens }).index;
-  }
-
   /** Events that hold for what follows, and so count even where they were inherited. */
   #readState(type: unknown, data: JsonObject): void {
     if (type === "request/header") {
-      const { config, system, tools } = asObject(data.header);
-      this.#model = asString(asObject(config).model) ?? this.#model;
-      this.#provider = asString(asObject(config).provider) ?? this.#provider;
+      const { system, tools } = asObject(data.header);
       this.#builder.setSystem(typeof system === "string" ? [system] : []);
       this.#builder.setTools(asObjects(tools).map(definitionOf));
     } else if (type === "request/context") this.#windowTokens = asCount(data.contextWindow);
@@ -112,23 +94,12 @@ export class LogParser implements RecordParser {
       case "compaction/start":
         this.#startCompaction(data.sourceCommandId ? "manual" : "auto");
         break;
-      case "compaction/summary":
-        this.#addAuxiliary("compaction", data.model, usageOf(data.usage));
-        break;
       case "compaction/end":
         this.#endCompaction(data.error ? "failed" : "skipped", this.#builder.time);
         break;
       case "session/end-seed":
         this.#endCompaction("interrupted", undefined);
         break;
-      case "session/title-llm-request":
-        this.#addAuxiliary("title", asObject(data.route).model, undefined);
-        break;
-      case "assistant/attempt": {
-        const usage = usageInStream(data.stream);
-        if (usage) this.#addAuxiliary("failed attempt", undefined, usage);
-        break;
-      }
     }
   }
 
@@ -143,10 +114,6 @@ export class LogParser implements RecordParser {
     this.#compaction = undefined;
     if (compaction?.status === "started") compaction.status = withoutSummary;
     if (compaction?.time !== undefined && end !== undefined) compaction.durationMs = end - compaction.time;
-  }
-
-  #addAuxiliary(purpose: string, model: unknown, usage: Usage | undefined): void {
-    this.timeline.auxiliary.push({ purpose, model: asString(model) ?? this.#model, usage, time: this.#builder.time });
   }
 }
 

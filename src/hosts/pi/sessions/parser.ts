@@ -1,22 +1,20 @@
-import { dirname, join, win32 } from "node:path";
-import { asNumber, asObject, asString, isObject, type JsonObject } from "../../../core/base/json.ts";
+import { asObject, asString, isObject, type JsonObject } from "../../../core/base/json.ts";
 import { tr } from "../../../core/base/language.ts";
 import type { ItemDraft } from "../../api/item.ts";
 import type { SavedFold } from "../../api/saved-fold.ts";
 import type { ModelCall, Timeline } from "../../api/timeline.ts";
 import { TimelineBuilder } from "../../api/timeline-builder.ts";
-import { statOf } from "../../sessions/files.ts";
 import { noteUnknownType, type RecordParser } from "../../sessions/follow.ts";
-import { asCount, asObjects, asTime } from "../../sessions/json.ts";
+import { asCount, asObjects } from "../../sessions/json.ts";
 import type { Line } from "../../sessions/json-lines.ts";
-import { foldIn, isAbandoned, isSummary, messageIdOf, textIn, usageIn } from "../messages.ts";
-import { messageIn, piecesAt, piecesOf, textOfPiece } from "./pieces.ts";
+import { foldIn, isAbandoned, isSummary, messageIdOf, textIn } from "../messages.ts";
+import { type Billing, billRow } from "./billing.ts";
+import { MESSAGE_ROWS, messageIn, piecesAt, piecesOf, textOfPiece } from "./pieces.ts";
 import { contextAt, type TreeRow } from "./tree.ts";
 
-const MESSAGE_ROWS: readonly unknown[] = ["message", "custom_message", "branch_summary"];
 /** Rows that change nothing that the model reads. The second line is oh-my-pi's. */
 const SILENT_ROWS: readonly unknown[] = [
-  ...["compaction", "custom", "label", "model_change", "session_info", "thinking_level_change"],
+  ...["compaction", "custom", "label", "model_change", "session_info", "thinking_level_change", "usage"],
   ...["mcp_tool_selection", "mode_change", "service_tier_change", "session_init", "title_change", "ttsr_injection"],
 ];
 const PROMPT_GAP = "system prompt and tool definitions";
@@ -29,17 +27,14 @@ export function nameIn(row: JsonObject): string | undefined {
 /** Replays a session of pi or oh-my-pi, in any format, into a timeline. */
 export class SessionParser implements RecordParser {
   readonly #builder = new TimelineBuilder("pi");
-  readonly #path: string;
+  readonly #billing: Billing;
   readonly #rows = new Map<string, TreeRow>();
   readonly #sections = new Map<string, string>();
   readonly #tools = new Map<string, string>();
   #leaf: TreeRow | undefined;
-  #model = "";
-  /** Set while the rows are those that a fork copied, which are older than the fork. */
-  #forkedAt: number | undefined;
 
   constructor(path: string) {
-    this.#path = path;
+    this.#billing = { path, model: "" };
   }
 
   get timeline(): Timeline {
@@ -47,22 +42,15 @@ export class SessionParser implements RecordParser {
   }
 
   read(row: JsonObject, line: Line): void {
+    const call = billRow(this.#billing, row);
+    if (call?.purpose) this.timeline.auxiliary.push({ ...call, purpose: call.purpose });
     this.timeline.title = nameIn(row) ?? this.timeline.title;
-    this.#builder.time = asTime(row.timestamp) ?? this.#builder.time;
-    if (row.type === "session") this.#readHeader(row);
+    this.#builder.time = this.#billing.time;
+    if (row.type === "session") this.timeline.cwd = asString(row.cwd);
     else if (row.type !== "title") {
-      if ((this.#builder.time ?? 0) > (this.#forkedAt ?? 0)) this.#forkedAt = undefined;
-      this.#readRow(row, this.#attach(row), line);
-      if (this.#forkedAt !== undefined) this.#builder.markEarlier();
+      this.#readRow(row, this.#attach(row), line, call);
+      if (this.#billing.forkedAt !== undefined) this.#builder.markEarlier();
     }
-  }
-
-  /** A fork's copied requests are counted in its parent, or here if the parent is gone. */
-  #readHeader(header: JsonObject): void {
-    this.timeline.cwd = asString(header.cwd);
-    const parent = asString(header.parentSession ?? header.branchedFrom);
-    const hasParent = parent && (statOf(parent) ?? statOf(join(dirname(this.#path), win32.basename(parent))));
-    this.#forkedAt = hasParent ? asTime(header.timestamp) : undefined;
   }
 
   /** The first format has no ids: rows go by their position, and each follows the last. So does one whose parent is lost. */
@@ -75,17 +63,16 @@ export class SessionParser implements RecordParser {
     return this.#leaf;
   }
 
-  #readRow(row: JsonObject, node: TreeRow, line: Line): void {
+  #readRow(row: JsonObject, node: TreeRow, line: Line, call: ModelCall | undefined): void {
     const fold = foldIn(row);
     if (fold) this.#readFold(fold, node, line);
     else if (isSummary(row)) this.#readCompaction(row, node, line);
-    else if (MESSAGE_ROWS.includes(row.type)) this.#readMessage(row, node, line);
+    else if (MESSAGE_ROWS.includes(row.type)) this.#readMessage(row, node, line, call);
     else if (row.type === "context_edit") this.#readEdit(row, node);
-    else if (row.type === "usage") this.#addAuxiliary(asString(row.kind) ?? "other", row);
     else if (!SILENT_ROWS.includes(row.type)) noteUnknownType(this.timeline, row.type);
   }
 
-  #readMessage(row: JsonObject, node: TreeRow, line: Line): void {
+  #readMessage(row: JsonObject, node: TreeRow, line: Line, call: ModelCall | undefined): void {
     const message = messageIn(row);
     const { role, toolCallId, customType } = message;
     node.messageId = role === "toolResult" ? nearestMessageId(node) : messageIdOf(message);
@@ -93,20 +80,13 @@ export class SessionParser implements RecordParser {
     const pieces = piecesAt(row, line);
     if (role === "system") this.#readSystem(message);
     else if (!pieces) noteUnknownType(this.timeline, role);
-    else if (role === "assistant") this.#readReply(message, node, pieces);
-    else {
-      this.#add(node, pieces);
-      if (usageIn(message.usage)) this.#addAuxiliary(asString(message.toolName) ?? String(row.type), message);
-    }
+    else if (role === "assistant") this.#readReply(message, node, pieces, call);
+    else this.#add(node, pieces);
   }
 
-  #readReply(message: JsonObject, node: TreeRow, pieces: readonly ItemDraft[]): void {
-    this.#model = asString(message.model) ?? this.#model;
-    const call = this.#callIn(message);
-    const wasSent = this.#forkedAt === undefined && (call.usage !== undefined || !isAbandoned(message));
-    if (wasSent) this.#builder.setGap(PROMPT_GAP, this.#sections.size === 0 ? unrecordedPrompt() : undefined);
-    // A message's own time is that of its request, and its row's that of the reply's end.
-    const replyTo = wasSent ? this.#builder.request({ ...call, time: asTime(message.timestamp) }).index : undefined;
+  #readReply(message: JsonObject, node: TreeRow, pieces: readonly ItemDraft[], call: ModelCall | undefined): void {
+    if (call) this.#builder.setGap(PROMPT_GAP, this.#sections.size === 0 ? unrecordedPrompt() : undefined);
+    const replyTo = call && this.#builder.request(call).index;
     if (!isAbandoned(message)) this.#add(node, pieces, replyTo);
   }
 
@@ -126,8 +106,6 @@ export class SessionParser implements RecordParser {
   #readCompaction(row: JsonObject, node: TreeRow, line: Line): void {
     node.compaction = { firstKeptId: String(row.firstKeptEntryId ?? row.firstKeptEntryIndex) };
     const kept = contextAt(node);
-    // An extension's own summary may have cost nothing.
-    if (row.usage || !row.fromHook) this.#addAuxiliary("compaction", row);
     const event = this.#builder.compact({ status: "completed", tokensBefore: asCount(row.tokensBefore) }, kept);
     this.#builder.restore(kept);
     this.#add(node, piecesAt(row, line) ?? []);
@@ -153,22 +131,6 @@ export class SessionParser implements RecordParser {
     node.items = items.map(({ id }) => id);
     node.thinking = items.filter(({ category }) => category === "reasoning").map(({ id }) => id);
     this.timeline.title ??= items.find(({ category }) => category === "user")?.preview;
-  }
-
-  #addAuxiliary(purpose: string, row: JsonObject): void {
-    if (this.#forkedAt === undefined) this.timeline.auxiliary.push({ purpose, ...this.#callIn(row) });
-  }
-
-  /** pi writes a cost of 0 for a model whose prices it does not know. */
-  #callIn({ model, provider, usage }: JsonObject): ModelCall {
-    const costUsd = asNumber(asObject(asObject(usage).cost).total) || undefined;
-    return {
-      model: asString(model) ?? this.#model,
-      provider: asString(provider),
-      time: this.#builder.time,
-      usage: usageIn(usage),
-      costUsd,
-    };
   }
 }
 

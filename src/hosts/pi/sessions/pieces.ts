@@ -6,6 +6,7 @@ import { asObjects, asTime } from "../../sessions/json.ts";
 import type { Line } from "../../sessions/json-lines.ts";
 import { foldIn, mediaIn, textIn, userCommandText } from "../messages.ts";
 
+export const MESSAGE_ROWS: readonly unknown[] = ["message", "custom_message", "branch_summary"];
 const ROLES_OF_ROWS: Record<string, string> = {
   custom_message: "custom",
   branch_summary: "branchSummary",
