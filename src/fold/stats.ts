@@ -7,10 +7,7 @@ import type { Caller } from "../hosts/api/hook-event.ts";
 import { foldClassifierOf } from "../hosts/list.ts";
 import { findCallingSession } from "../sessions/find-session.ts";
 import { noteFoldSaving, noteMeasureDue } from "../sessions/fold-status.ts";
-import { analyse, everySubagent } from "../sessions/ledger/analysis.ts";
 import { sumOf } from "../sessions/ledger/apportion.ts";
-import { Session } from "../sessions/session.ts";
-import { foldSavingsIn, totalSavings } from "./savings.ts";
 
 /** Measuring reads the whole record, so it waits this many times as long as it last took. */
 const MEASURE_PAUSE_FACTOR = 50;
@@ -64,27 +61,20 @@ async function remeasure(workspace: Workspace, row: Row): Promise<void> {
   const found = await findCallingSession(workspace, { host, sessionId, transcriptPath: transcriptPath ?? undefined });
   const classifier = foldClassifierOf(host);
   if (!classifier || found.ref.updatedAt === row.recordUpdatedAt) return;
-  const session = await Session.open(found);
-  try {
-    const { timeline, prices } = session.analysis();
-    const parts = [timeline, ...everySubagent(timeline).map((agent) => agent.timeline)]
-      .filter(({ events }) => events.some(({ kind }) => kind === "fold"))
-      .map((each) => foldSavingsIn(analyse(each, prices), classifier, windowTokens ?? undefined));
-    if (parts.length === 0) return;
-    const { lookups, tokens, usd } = totalSavings(parts);
-    workspace
-      .store("content.db")
-      .prepare("INSERT OR REPLACE INTO fold_savings VALUES (?, ?, ?, ?, ?)")
-      .run(
-        row.firstFoldId,
-        found.ref.updatedAt,
-        lookups,
-        Math.round(tokens),
-        Number.isNaN(usd) ? null : Math.round(usd * 1e6) / 1e6,
-      );
-  } finally {
-    session.close();
-  }
+  // Most reports find every figure current, and need not load what measures them.
+  const saved = await (await import("./measure.ts")).measureFolds(found, classifier, windowTokens ?? undefined);
+  if (!saved) return;
+  const { lookups, tokens, usd } = saved;
+  workspace
+    .store("content.db")
+    .prepare("INSERT OR REPLACE INTO fold_savings VALUES (?, ?, ?, ?, ?)")
+    .run(
+      row.firstFoldId,
+      found.ref.updatedAt,
+      lookups,
+      Math.round(tokens),
+      Number.isNaN(usd) ? null : Math.round(usd * 1e6) / 1e6,
+    );
 }
 
 /** A record that is gone or unreadable keeps the figures that it last gave. */

@@ -1,4 +1,6 @@
-const hex = (lane: number): string => (lane >>> 0).toString(16).padStart(8, "0");
+// By halves, because V8 takes many times longer to print a number of over 30 bits.
+const half = (bits: number): string => (0x10000 | (bits & 0xffff)).toString(16).slice(1);
+const hex = (lane: number): string => half(lane >>> 16) + half(lane);
 
 /**
  * 16 hex digits that tell texts apart, by FNV-1a in two lanes. The hash is not cryptographic.

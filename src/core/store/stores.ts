@@ -6,7 +6,7 @@ import { memorySchema, scopeOwnersSchema } from "./schema/memory.ts";
 import { originalsSchema } from "./schema/originals.ts";
 import { pastPurgesSchema, pastWorkSchema } from "./schema/past-work.ts";
 import { savingsReducerSchema, savingsSchema } from "./schema/savings.ts";
-import { usageSchema } from "./schema/usage.ts";
+import { listingsSchema, usageSchema } from "./schema/usage.ts";
 
 /**
  * Separate files, so that a long indexing job or a first count of usage never delays a prompt.
@@ -22,7 +22,7 @@ export const STORES = {
     distillationsSchema,
     pastPurgesSchema,
   ],
-  "usage.db": [usageSchema],
+  "usage.db": [usageSchema, listingsSchema],
 } as const satisfies Record<string, Migrations>;
 
 export type StoreName = keyof typeof STORES;

@@ -39,12 +39,8 @@ function stamped(sessions: readonly FoundSession[]): StampedSession[] {
 
 const pricingName = ({ prices }: Config): string => quickHash(VERSION + JSON.stringify(prices));
 
-async function loadPricing(config: Config): Promise<Pricing> {
-  const prices = await Prices.load(config);
-  return {
-    name: pricingName(config),
-    totalsOf: (host, calls, copies) => totalsOf(calls, copies, prices, capabilitiesOf(host)),
-  };
+function pricingWith(prices: Prices, name: string): Pricing {
+  return { name, totalsOf: (host, calls, copies) => totalsOf(calls, copies, prices, capabilitiesOf(host)) };
 }
 
 /** Returns why any session could not be read. Past `deadline`, the rest are left for the next time. */
@@ -59,10 +55,13 @@ export async function catchUp(
   const changed = stamped(sessions)
     .filter(({ ref, stamp }) => stamps.get(recordKey(ref)) !== stamp)
     .sort((a, b) => a.bornAt - b.bornAt);
-  const mispriced = store.pricedOtherwise(pricingName(config));
+  const name = pricingName(config);
+  const mispriced = store.pricedOtherwise(name);
   if (changed.length + mispriced.length === 0) return [];
 
-  const pricing = await loadPricing(config);
+  const known = store.listings(name);
+  const prices = mispriced.length > 0 ? await Prices.load(config) : new Prices(config, known);
+  const pricing = pricingWith(prices, name);
   for (const id of mispriced) if (Date.now() < deadline) store.reprice(id, pricing);
   const projects = new Map([["", ""]]);
   const problems: string[] = [];
@@ -78,9 +77,11 @@ export async function catchUp(
       problems.push(describeError(error));
       continue;
     }
+    await prices.cover(bill.calls.values());
     const isRunning = Math.abs(Date.now() - (lastTimeOf(bill) ?? 0)) < RUNNING_MS;
     store.save({ ...ref, project: projects.get(cwd) ?? "", stamp: isRunning ? null : session.stamp }, bill, pricing);
   }
+  if (prices.listings.length > known.length) store.keepListings(name, prices.listings);
   return problems;
 }
 

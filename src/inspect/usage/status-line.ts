@@ -75,7 +75,8 @@ export async function statusLine(
   const bill: SessionBill = { calls: new Map(note.calls), cursor: note.cursor };
   adapter.follow(input, bill, context);
   const calls = [...bill.calls.values()];
-  const prices = await Prices.loadFor(config, calls, listings);
+  const prices = new Prices(config, listings);
+  await prices.cover(calls);
 
   const conversation = calls.filter((call) => call.conversation === "");
   const last = conversation.at(-1);

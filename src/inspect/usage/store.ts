@@ -1,11 +1,15 @@
 // The figures that ctxkit keeps of every session, in usage.db. See its schema for what each table holds.
 import { quickHash } from "../../core/base/hash.ts";
-import type { Database } from "../../core/store/driver.ts";
+import type { Database, PreparedStatement } from "../../core/store/driver.ts";
 import { transaction } from "../../core/store/transaction.ts";
 import type { BilledCall, SessionBill } from "../../hosts/sessions/bill.ts";
 import type { SessionRef } from "../../hosts/sessions/reader.ts";
+import type { Listings } from "../../sessions/ledger/prices.ts";
 import { addTo, noAmounts } from "./amounts.ts";
 import type { Total } from "./totals.ts";
+
+/** A price that changes with the time of day gains a listing for every half hour, and only the latest are of use. */
+const MAX_LISTINGS = 200;
 
 export interface KeptSession {
   host: string;
@@ -26,6 +30,7 @@ export const recordKey = ({ host, sessionId, path }: RecordName): string => `${h
 
 export class UsageStore {
   readonly #db: Database;
+  readonly #statements = new Map<string, PreparedStatement<unknown>>();
 
   constructor(db: Database) {
     this.#db = db;
@@ -33,19 +38,17 @@ export class UsageStore {
 
   /** What each record looked like when it was last read, by `recordKey`. */
   stamps(): Map<string, string | null> {
-    const rows = this.#db.prepare<RecordName & { stamp: string | null }>(
+    const rows = this.#prepare<RecordName & { stamp: string | null }>(
       "SELECT host, session_id AS sessionId, path, stamp FROM records JOIN sessions ON id = session",
     );
     return new Map(rows.all().map((row) => [recordKey(row), row.stamp]));
   }
 
   billOf({ host, sessionId, path }: RecordName): SessionBill {
-    const row = this.#db
-      .prepare<{ calls: string; cursor: string | null }>(
-        `SELECT calls, cursor FROM sessions LEFT JOIN records ON session = id AND path = ?
+    const row = this.#prepare<{ calls: string; cursor: string | null }>(
+      `SELECT calls, cursor FROM sessions LEFT JOIN records ON session = id AND path = ?
          WHERE host = ? AND session_id = ?`,
-      )
-      .get(path, host, sessionId);
+    ).get(path, host, sessionId);
     return { calls: new Map(row && JSON.parse(row.calls)), cursor: row?.cursor ? JSON.parse(row.cursor) : undefined };
   }
 
@@ -53,54 +56,76 @@ export class UsageStore {
   save(record: RecordName & KeptSession & { stamp: string | null }, bill: SessionBill, pricing: Pricing): void {
     const { host, sessionId, project, path, stamp } = record;
     transaction(this.#db, () => {
-      const { id } = this.#db
-        .prepare<{ id: number }>(
-          `INSERT INTO sessions (host, session_id, project_id, priced_with, calls) VALUES (?, ?, ?, ?, ?)
+      const { id } = this.#prepare<{ id: number }>(
+        `INSERT INTO sessions (host, session_id, project_id, priced_with, calls) VALUES (?, ?, ?, ?, ?)
            ON CONFLICT DO UPDATE SET calls = excluded.calls, priced_with = excluded.priced_with,
              project_id = iif(project_id = '', excluded.project_id, project_id)
            RETURNING id`,
-        )
-        .all(host, sessionId, project, pricing.name, JSON.stringify([...bill.calls]))[0] as { id: number };
-      this.#db
-        .prepare("INSERT OR REPLACE INTO records VALUES (?, ?, ?, ?)")
-        .run(id, path, stamp, JSON.stringify(bill.cursor) ?? null);
+      ).all(host, sessionId, project, pricing.name, JSON.stringify([...bill.calls]))[0] as { id: number };
+      this.#prepare("INSERT OR REPLACE INTO records VALUES (?, ?, ?, ?)").run(
+        id,
+        path,
+        stamp,
+        JSON.stringify(bill.cursor) ?? null,
+      );
       this.#writeTotals(id, host, bill.calls, pricing);
     });
   }
 
   /** The sessions whose totals were made with other prices. */
   pricedOtherwise(name: string): number[] {
-    const rows = this.#db.prepare<{ id: number }>("SELECT id FROM sessions WHERE priced_with != ?").all(name);
+    const rows = this.#prepare<{ id: number }>("SELECT id FROM sessions WHERE priced_with != ?").all(name);
     return rows.map(({ id }) => id);
   }
 
   reprice(id: number, pricing: Pricing): void {
     transaction(this.#db, () => {
-      const [row] = this.#db
-        .prepare<{ host: string; calls: string }>(
-          "UPDATE sessions SET priced_with = ? WHERE id = ? RETURNING host, calls",
-        )
-        .all(pricing.name, id);
+      const [row] = this.#prepare<{ host: string; calls: string }>(
+        "UPDATE sessions SET priced_with = ? WHERE id = ? RETURNING host, calls",
+      ).all(pricing.name, id);
       if (row) this.#writeTotals(id, row.host, new Map(JSON.parse(row.calls)), pricing);
     });
   }
 
   /** Oldest first. */
   totals(): KeptTotal[] {
-    return this.#db
-      .prepare<Omit<KeptTotal, "amounts"> & { amounts: string }>(
-        `SELECT host, session_id AS sessionId, project_id AS project, first_at AS firstAt, last_at AS lastAt,
+    return this.#prepare<Omit<KeptTotal, "amounts"> & { amounts: string }>(
+      `SELECT host, session_id AS sessionId, project_id AS project, first_at AS firstAt, last_at AS lastAt,
            model, branch, amounts
          FROM totals JOIN sessions ON id = session ORDER BY first_at`,
-      )
+    )
       .all()
       .map((row) => ({ ...row, amounts: addTo(noAmounts(), JSON.parse(row.amounts)) }));
   }
 
+  listings(pricingName: string): Listings {
+    const row = this.#prepare<{ answers: string }>("SELECT answers FROM listings WHERE priced_with = ?").get(
+      pricingName,
+    );
+    return row ? JSON.parse(row.answers) : [];
+  }
+
+  keepListings(pricingName: string, listings: Listings): void {
+    transaction(this.#db, () => {
+      this.#db.exec("DELETE FROM listings");
+      this.#prepare("INSERT INTO listings VALUES (?, ?)").run(
+        pricingName,
+        JSON.stringify(listings.slice(-MAX_LISTINGS)),
+      );
+    });
+  }
+
+  /** A statement holds memory that no garbage collection is prompted by, so thousands of sessions share each. */
+  #prepare<Row = unknown>(sql: string): PreparedStatement<Row> {
+    const statement = this.#statements.get(sql) ?? this.#db.prepare(sql);
+    this.#statements.set(sql, statement);
+    return statement as PreparedStatement<Row>;
+  }
+
   #writeTotals(id: number, host: string, calls: SessionBill["calls"], pricing: Pricing): void {
     const totals = pricing.totalsOf(host, calls.values(), this.#claim(id, host, calls));
-    this.#db.prepare("DELETE FROM totals WHERE session = ?").run(id);
-    const insert = this.#db.prepare("INSERT INTO totals VALUES (?, ?, ?, ?, ?, ?)");
+    this.#prepare("DELETE FROM totals WHERE session = ?").run(id);
+    const insert = this.#prepare("INSERT INTO totals VALUES (?, ?, ?, ?, ?, ?)");
     for (const { firstAt, lastAt, model, branch, amounts } of totals) {
       insert.run(id, firstAt, lastAt, model, branch, JSON.stringify(amounts));
     }
@@ -112,15 +137,13 @@ export class UsageStore {
     // With the time first, a session's claims lie together, and few pages are written.
     const byName = new Map(candidates.map(([id, call]) => [`${call.time} ${quickHash(host + id)}`, call]));
     const names = JSON.stringify([...byName.keys()]);
-    const claim = this.#db.prepare("INSERT OR IGNORE INTO claims SELECT value, ? FROM json_each(?)");
+    const claim = this.#prepare("INSERT OR IGNORE INTO claims SELECT value, ? FROM json_each(?)");
     const isAllNew = claim.run(session, names).changes === byName.size;
     const taken = isAllNew
       ? []
-      : this.#db
-          .prepare<{ call: string }>(
-            "SELECT call FROM json_each(?) CROSS JOIN claims ON call = value WHERE session != ?",
-          )
-          .all(names, session);
+      : this.#prepare<{ call: string }>(
+          "SELECT call FROM json_each(?) CROSS JOIN claims ON call = value WHERE session != ?",
+        ).all(names, session);
     const known = [...calls.values()].filter(({ isCopy }) => isCopy);
     return new Set([...known, ...taken.flatMap(({ call }) => byName.get(call) ?? [])]);
   }

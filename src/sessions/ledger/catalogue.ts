@@ -12,6 +12,8 @@ export interface Listed {
   windowTokens: number | undefined;
   /** The price depends on the date or the time of day. */
   varies: boolean;
+  /** The moments at which it changed, oldest first, if it depends on the date alone. */
+  changedAt?: number[] | undefined;
 }
 
 type Query = Pick<ModelCall, "model" | "provider" | "tier" | "time">;
@@ -56,6 +58,12 @@ function inputRate(found: PriceCalculation | null): number {
   return (typeof rate === "object" ? rate.base : rate) ?? NaN;
 }
 
+function datesOfChange({ model: { prices } }: PriceCalculation): number[] | undefined {
+  const constraints = Array.isArray(prices) ? prices.flatMap(({ constraint }) => constraint ?? []) : [];
+  if (!constraints.every((constraint) => constraint.type === "start_date")) return undefined;
+  return constraints.map(({ start_date }) => Date.parse(start_date)).sort((a, b) => a - b);
+}
+
 function inCatalogue(name: string, providerId: string | undefined, query: Query): Listed | undefined {
   const { tier, time } = query;
   const at = (when: number | undefined, serviceTier?: string): PriceCalculation | null =>
@@ -74,6 +82,7 @@ function inCatalogue(name: string, providerId: string | undefined, query: Query)
     factor: fastModeFactor(name, query) ?? (tierFactor || 1),
     windowTokens: found.model.context_window,
     varies: Array.isArray(found.model.prices),
+    changedAt: datesOfChange(found),
   };
 }
 

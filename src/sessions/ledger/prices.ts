@@ -24,28 +24,29 @@ export type Listings = [question: string, answer: Listed | null][];
 /** Prices and window sizes: the user's config first, then the host's record, then the bundled catalogue. */
 export class Prices {
   readonly #overrides: Overrides;
-  readonly #lookUp: typeof lookUp;
   readonly #listings: Map<string, Listed | null>;
+  /** Undefined until the catalogue is loaded, which takes as long as Node to start. */
+  #lookUp: typeof lookUp | undefined;
+  #hasMissed = false;
 
-  private constructor(overrides: Overrides, find: typeof lookUp, listings: Listings = []) {
+  /** Prices from `known` alone. Have them `cover` any calls before asking about those. */
+  constructor(overrides: Overrides, known: Listings = []) {
     this.#overrides = overrides;
-    this.#lookUp = find;
-    this.#listings = new Map(listings);
+    this.#listings = new Map(known);
   }
 
+  /** Prices for any call. */
   static async load(overrides: Overrides): Promise<Prices> {
-    return new Prices(overrides, (await import("./catalogue.ts")).lookUp);
+    const prices = new Prices(overrides);
+    await prices.#loadCatalogue();
+    return prices;
   }
 
-  /** Prices for these calls alone. The catalogue takes as long to load as Node to start, so `known` is tried first. */
-  static async loadFor(overrides: Overrides, calls: Iterable<ModelCall>, known: Listings): Promise<Prices> {
-    let isEnough = true;
-    const noteMiss = (): undefined => {
-      isEnough = false;
-    };
-    const prices = new Prices(overrides, noteMiss, known);
-    for (const call of calls) prices.#listingAt(call);
-    return isEnough ? prices : new Prices(overrides, (await import("./catalogue.ts")).lookUp, known);
+  /** Loads the catalogue, unless what it has already answered is enough for these calls. */
+  async cover(calls: Iterable<ModelCall>): Promise<void> {
+    if (this.#lookUp) return;
+    for (const call of calls) this.#listingAt(call);
+    if (this.#hasMissed) await this.#loadCatalogue();
   }
 
   get listings(): Listings {
@@ -100,17 +101,30 @@ export class Prices {
     return ownEntry(this.#overrides.windowTokens, model) ?? windowTokens;
   }
 
+  async #loadCatalogue(): Promise<void> {
+    this.#lookUp = (await import("./catalogue.ts")).lookUp;
+  }
+
   #listingAt(call: ModelCall): Listed | undefined {
     const { time } = call;
     const current = this.#listing(call, undefined);
-    return current?.varies && time !== undefined ? this.#listing(call, time - (time % PRICE_PERIOD_MS)) : current;
+    return current?.varies && time !== undefined ? this.#listing(call, startOfPeriod(current, time)) : current;
   }
 
   #listing({ model, provider, tier }: ModelCall, time: number | undefined): Listed | undefined {
     const key = `${model} ${provider ?? ""} ${tier ?? ""} ${time ?? ""}`;
-    if (!this.#listings.has(key)) this.#listings.set(key, this.#lookUp({ model, provider, tier, time }) ?? null);
-    return this.#listings.get(key) ?? undefined;
+    const known = this.#listings.get(key);
+    if (known !== undefined) return known ?? undefined;
+    const listed = this.#lookUp?.({ model, provider, tier, time });
+    if (this.#lookUp) this.#listings.set(key, listed ?? null);
+    else this.#hasMissed = true;
+    return listed;
   }
+}
+
+/** The start of a stretch around `time` in which the price stood still, so that its calls share one question. */
+function startOfPeriod({ changedAt }: Listed, time: number): number {
+  return changedAt ? (changedAt.findLast((change) => change <= time) ?? 0) : time - (time % PRICE_PERIOD_MS);
 }
 
 function ownEntry<Value>(map: Readonly<Record<string, Value>>, model: string): Value | undefined {

@@ -37,3 +37,8 @@ export const usageSchema = `
   );
   CREATE INDEX totals_by_session ON totals (session);
 `;
+
+export const listingsSchema = `
+  -- What the price catalogue last answered, as JSON, which spares loading it for a session that has only grown.
+  CREATE TABLE listings (priced_with TEXT NOT NULL, answers TEXT NOT NULL);
+`;
