@@ -25,6 +25,12 @@ async function runMcpServer(): Promise<void> {
   await (await import("./mcp/main.ts")).runMcpServer().finally(stopCaching);
 }
 
+/** Once their figures are kept, compiling would be a third of what these reports cost. */
+async function runBillReport(): Promise<void> {
+  process.once("exit", cacheCompiledCode(ctxkitHome(process.env), "report-"));
+  await runCli();
+}
+
 async function runMod(): Promise<void> {
   await (await import("./claude-code-mod/main.ts")).runModHelper();
 }
@@ -34,4 +40,5 @@ else if (command === "statusline" && operand === undefined) void runStatusLine()
 // If the server cannot start, the command line meets the same failure, and reports it as it does any other.
 else if (command === "mcp" && operand === undefined) runMcpServer().catch(runCli);
 else if (command === "mod" && operand === "claude-code") void runMod();
+else if (command === "usage" || command === "sessions") void runBillReport();
 else void runCli();

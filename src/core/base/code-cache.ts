@@ -56,14 +56,15 @@ function save(file: string, script: Script): void {
 /**
  * Has `require` load the bundle's chunks through a cache of compiled code. The function returned ends that, and
  * saves what was not cached yet. Where ctxkit has stored nothing so far, it stores nothing either.
+ * A cache holds the functions that its first run called, so a program that calls others gives its own `prefix`.
  */
-export function cacheCompiledCode(home: string): () => void {
+export function cacheCompiledCode(home: string, prefix = ""): () => void {
   if (!existsSync(home)) return () => undefined;
   const unsaved = new Map<string, Script>();
   let isCaching = true;
 
   function run(module: NodeJS.Module, chunk: string): void {
-    const file = join(codeCacheFolder(home), cacheNameOf(chunk));
+    const file = join(codeCacheFolder(home), prefix + cacheNameOf(chunk));
     const cachedData = readCached(file);
     const source = `(function (exports, require, module, __filename, __dirname) {${readSource(chunk)}\n})`;
     const script = new Script(source, { filename: chunk, cachedData });

@@ -1,15 +1,15 @@
-import { basename, dirname, join } from "node:path";
+import { basename, dirname, join, sep } from "node:path";
 import { asString, isObject, type JsonObject } from "../../core/base/json.ts";
-import { statOf } from "../sessions/files.ts";
+import { entriesOf, statOf } from "../sessions/files.ts";
 import { peekStart } from "../sessions/json-lines.ts";
 import type { SessionLookup, SessionReader, SessionRef } from "../sessions/reader.ts";
 import { copiedFromNamed } from "./sessions/forks.ts";
 import {
   agentFilesIn,
   EXTENSION,
+  isTranscript,
   projectFolders,
   projectsFolders,
-  transcriptsIn,
   WARMUP_PROMPT,
 } from "./sessions/layout.ts";
 import { piecesOf } from "./sessions/pieces.ts";
@@ -36,43 +36,43 @@ export const reader: SessionReader = {
   titleOf: (session) => peekTitle(session.path),
   open: (session) => new ClaudeSession(session.path),
   scanUsage({ path, sessionId }, lookup, bill) {
-    const agentFiles = agentFilesOf(dirname(path), lookup).get(sessionId) ?? [];
+    const folder = dirname(path);
+    const agentFiles = (agentFilesSeen.get(lookup)?.get(folder) ?? surveyAgents(folder, lookup)).get(sessionId) ?? [];
     scanTranscript(path, bill, { agentFiles, isCopy: copiedFromNamed(path) });
   },
 };
 
-/** A lookup lasts for one listing, whose thousands of sessions share a few folders. */
+/** By folder, then by session. A lookup lasts for one listing, whose thousands of sessions share a few folders. */
 const agentFilesSeen = new WeakMap<SessionLookup, Map<string, Map<string, string[]>>>();
 
-function agentFilesOf(folder: string, lookup: SessionLookup): Map<string, string[]> {
-  const byFolder = agentFilesSeen.get(lookup) ?? new Map<string, Map<string, string[]>>();
-  const found = byFolder.get(folder) ?? agentFilesIn(folder);
-  agentFilesSeen.set(lookup, byFolder.set(folder, found));
+function surveyAgents(folder: string, lookup: SessionLookup, entries = entriesOf(folder)): Map<string, string[]> {
+  const found = agentFilesIn(folder, entries);
+  agentFilesSeen.set(lookup, (agentFilesSeen.get(lookup) ?? new Map()).set(folder, found));
   return found;
 }
 
-/** A subagent whose parent's file is gone was paid for all the same, so it is listed as a session of its own. */
-function orphansIn(folder: string, transcripts: readonly string[], lookup: SessionLookup): string[] {
-  agentFilesSeen.get(lookup)?.delete(folder);
-  const parents = new Set(transcripts.map((path) => basename(path, EXTENSION)));
-  return [...agentFilesOf(folder, lookup)]
-    .flatMap(([sessionId, paths]) => (parents.has(sessionId) ? [] : paths))
-    .filter((path) => peekStart(path, (row) => piecesOf(row)[0]?.text) !== WARMUP_PROMPT);
-}
-
 function sessionsIn(folder: string, lookup: SessionLookup): SessionRef[] {
+  const entries = entriesOf(folder);
+  const paths = new Map<string, string>();
+  for (const { name } of entries) {
+    if (isTranscript(name)) paths.set(name.slice(0, -EXTENSION.length), folder + sep + name);
+  }
+  // A subagent whose parent's file is gone was paid for all the same, so it is listed as a session of its own.
+  const orphans = [...surveyAgents(folder, lookup, entries)]
+    .flatMap(([sessionId, files]) => (paths.has(sessionId) ? [] : files))
+    .filter((path) => peekStart(path, (row) => piecesOf(row)[0]?.text) !== WARMUP_PROMPT);
   // The folder's name is a lossy form of the project's path, so one transcript is asked for all of them.
   let cwd: string | undefined;
-  const transcripts = transcriptsIn(folder);
-  const paths = [...transcripts, ...orphansIn(folder, transcripts, lookup)];
-  for (const path of paths) cwd ??= cwdOf(path);
-  return paths.flatMap((path) => refTo(path, cwd) ?? []);
+  for (const path of [...paths.values(), ...orphans]) cwd ??= cwdOf(path);
+  const refs = orphans.map((path) => refTo(path, cwd));
+  paths.forEach((path, sessionId) => void refs.push(refTo(path, cwd, sessionId)));
+  return refs.filter((ref) => ref !== undefined);
 }
 
-function refTo(path: string, cwd: string | undefined): SessionRef | undefined {
+function refTo(path: string, cwd: string | undefined, sessionId = basename(path, EXTENSION)): SessionRef | undefined {
   const stat = statOf(path);
   if (!stat?.isFile() || stat.size === 0) return undefined;
-  return { host: HOST, sessionId: basename(path, EXTENSION), path, cwd, updatedAt: stat.mtimeMs };
+  return { host: HOST, sessionId, path, cwd, updatedAt: stat.mtimeMs, bytes: stat.size };
 }
 
 function cwdOf(path: string): string | undefined {

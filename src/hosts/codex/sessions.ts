@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { userHome } from "../../core/base/environment.ts";
 import { groupBy } from "../../core/base/group-by.ts";
 import { type Child, descendantsOf, Family } from "../sessions/family.ts";
-import { statOf } from "../sessions/files.ts";
+import { fileFacts, statOf } from "../sessions/files.ts";
 import type { SessionLookup, SessionReader, SessionRef } from "../sessions/reader.ts";
 import { peekHeader } from "./sessions/header.ts";
 import { foldersIn, type Rollout, rolloutAt, rolloutsIn, rolloutsNear } from "./sessions/rollouts.ts";
@@ -98,7 +98,7 @@ function mainThreads(rollouts: readonly (Rollout & Summary)[]): SessionRef[] {
 }
 
 function refOf(path: string, header: { id: string; cwd: string | undefined }): SessionRef {
-  return { host: HOST, sessionId: header.id, path, cwd: header.cwd, updatedAt: statOf(path)?.mtimeMs ?? 0 };
+  return { host: HOST, sessionId: header.id, path, cwd: header.cwd, ...fileFacts(path) };
 }
 
 function filesOf(given: Rollout | undefined, rollouts: readonly Rollout[]): ThreadFiles | undefined {

@@ -3,7 +3,7 @@ import { resolveUserPath } from "../../core/base/environment.ts";
 import { groupBy } from "../../core/base/group-by.ts";
 import { asObject, asString, type JsonObject } from "../../core/base/json.ts";
 import { type Child, descendantsOf, Family } from "../sessions/family.ts";
-import { statOf } from "../sessions/files.ts";
+import { fileFacts } from "../sessions/files.ts";
 import { FollowedFile } from "../sessions/follow.ts";
 import { peekEnd } from "../sessions/json-lines.ts";
 import type { OpenSession, SessionLookup, SessionReader, SessionRef } from "../sessions/reader.ts";
@@ -70,7 +70,7 @@ function sessionIn(folder: string): { path: string; header: LogHeader } | undefi
 }
 
 function refOf(path: string, { id, cwd }: LogHeader): SessionRef {
-  return { host: HOST, sessionId: id, path, cwd, updatedAt: statOf(path)?.mtimeMs ?? 0 };
+  return { host: HOST, sessionId: id, path, cwd, ...fileFacts(path) };
 }
 
 function follow(path: string): OpenSession {

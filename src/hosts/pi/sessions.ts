@@ -4,7 +4,7 @@ import { resolveUserPath } from "../../core/base/environment.ts";
 import { asObject, asString, type JsonObject } from "../../core/base/json.ts";
 import { previewOf } from "../api/item.ts";
 import { type Child, Family } from "../sessions/family.ts";
-import { entriesOf, readBytes, statOf } from "../sessions/files.ts";
+import { entriesOf, fileFacts, readBytes, statOf } from "../sessions/files.ts";
 import { FollowedFile } from "../sessions/follow.ts";
 import { parseObject } from "../sessions/json.ts";
 import { peekEnd, peekStart } from "../sessions/json-lines.ts";
@@ -66,7 +66,7 @@ function refOf(path: string): SessionRef | undefined {
   const isRow = "parentId" in first && "timestamp" in first && "id" in first;
   const sessionId = isHeader ? asString(first.id) : isRow && basename(path, EXTENSION).replace(/^[^_]*_/, "");
   if (!sessionId) return undefined;
-  return { host: "pi", sessionId, path, cwd: asString(first.cwd), updatedAt: statOf(path)?.mtimeMs ?? 0 };
+  return { host: "pi", sessionId, path, cwd: asString(first.cwd), ...fileFacts(path) };
 }
 
 function openingTitle(row: JsonObject): string | undefined {

@@ -18,6 +18,12 @@ export function statOf(path: string): Stats | undefined {
   }
 }
 
+/** What a listing says of a session's own file. */
+export function fileFacts(path: string): { updatedAt: number; bytes: number | undefined } {
+  const stat = statOf(path);
+  return { updatedAt: stat?.mtimeMs ?? 0, bytes: stat?.size };
+}
+
 /** Up to `length` bytes from `offset`; none if the file cannot be read. */
 export function readBytes(path: string, offset: number, length: number): Buffer {
   let descriptor: number | undefined;

@@ -6,11 +6,14 @@ import { readBytes, statOf } from "./files.ts";
 import { parseObject } from "./json.ts";
 import { detectLineFormat, type LineFormat } from "./line-format.ts";
 
-const CHUNK_BYTES = 1 << 20;
+const CHUNK_BYTES = 256 << 10;
 /** A longer line is counted as unreadable. Hosts' longest, with several images, are far shorter. */
 const MAX_LINE_BYTES = 128 << 20;
 const PEEK_BYTES = 16 << 10;
 const MAX_PEEK_BYTES = 4 << 20;
+
+/** Files share their buffers, since dropped ones pile up outside the heap. A visitor may read a second file. */
+const spareChunks: Buffer[] = [];
 
 /** Finds an item's text in its record again. Pass a top-level function, which holds no record. */
 export type TextPicker = (record: JsonObject, part: number) => string | undefined;
@@ -115,7 +118,16 @@ export class JsonLinesFile {
   }
 
   #scan(descriptor: number, visit: RecordVisitor): void {
-    let buffer = Buffer.allocUnsafe(Math.min(CHUNK_BYTES, this.#size - this.#offset));
+    const chunk = spareChunks.pop() ?? Buffer.allocUnsafe(CHUNK_BYTES);
+    try {
+      this.#scanWith(chunk, descriptor, visit);
+    } finally {
+      spareChunks.push(chunk);
+    }
+  }
+
+  #scanWith(chunk: Buffer, descriptor: number, visit: RecordVisitor): void {
+    let buffer = chunk;
     while (this.#offset < this.#size) {
       const wanted = Math.min(buffer.length, this.#size - this.#offset);
       const bytes = buffer.subarray(0, readSync(descriptor, buffer, 0, wanted, this.#offset));

@@ -22,6 +22,8 @@ export interface SessionRef {
   readonly cwd: string | undefined;
   /** Epoch milliseconds. */
   readonly updatedAt: number;
+  /** The size of a file that holds this session alone. A copy may keep a file's time, but seldom its size too. */
+  readonly bytes?: number | undefined;
 }
 
 export interface OpenSession {

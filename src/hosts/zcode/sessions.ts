@@ -3,7 +3,7 @@ import { messageOf } from "../../core/base/errors.ts";
 import { asString } from "../../core/base/json.ts";
 import { tr } from "../../core/base/language.ts";
 import { type Child, Family } from "../sessions/family.ts";
-import { statOf } from "../sessions/files.ts";
+import { fileFacts, statOf } from "../sessions/files.ts";
 import { unreadableSession } from "../sessions/follow.ts";
 import { peekStart } from "../sessions/json-lines.ts";
 import type { OpenSession, SessionReader, SessionRef } from "../sessions/reader.ts";
@@ -101,7 +101,7 @@ function recordedSessions(dataPaths: DataPaths): SessionRef[] {
 
 function recordedRef(path: string): SessionRef | undefined {
   const sessionId = peekStart(path, (record) => (record.type === "model_io" && asString(record.sessionId)) || false);
-  return sessionId ? { host: HOST, sessionId, path, cwd: undefined, updatedAt: statOf(path)?.mtimeMs ?? 0 } : undefined;
+  return sessionId ? { host: HOST, sessionId, path, cwd: undefined, ...fileFacts(path) } : undefined;
 }
 
 function isOfSubagent(path: string): boolean {

@@ -1,3 +1,4 @@
+import { groupBy } from "../../core/base/group-by.ts";
 import { tr } from "../../core/base/language.ts";
 import { printResult, warn } from "../../core/cli/command.ts";
 import type { Workspace } from "../../core/workspace/workspace.ts";
@@ -5,7 +6,7 @@ import { type Listing, type SessionScope, whereItLooked } from "../../sessions/f
 import { formatCost, formatTokens } from "../../sessions/ledger/format.ts";
 import { localTime, periodOf } from "../usage/period.ts";
 import { type BilledSessionRow, billedSessions } from "../usage/session-rows.ts";
-import { usageFor } from "../usage/usage.ts";
+import { keptTotals } from "../usage/usage.ts";
 import type { SessionOrder } from "../usage/views.ts";
 import { joinBlocks, Screen } from "./screen.ts";
 import { folderName } from "./usage/words.ts";
@@ -21,7 +22,7 @@ export async function sessions(
 ): Promise<void> {
   const { host, root, sort, limit = options.json ? 0 : DEFAULT_LIMIT } = options;
   const { since } = periodOf(options);
-  const usage = await usageFor(workspace, { host, root });
+  const usage = await keptTotals(workspace, { host, root });
   const { rows, count } = billedSessions(usage, { since, sort, limit });
   for (const problem of usage.problems) warn(problem);
   printResult(rows, options, () => render(new Screen(workspace.env), rows, count, usage.listing));
@@ -59,11 +60,11 @@ function render(screen: Screen, rows: readonly BilledSessionRow[], count: number
 
 /** A function that cuts an id to a start that `inspect` will take for it alone. */
 function shortIds(ids: readonly string[]): (id: string) => string {
-  const sorted = [...new Set(ids)].sort();
-  const neighbours = new Map(sorted.map((id, at) => [id, [sorted[at - 1], sorted[at + 1]]]));
+  const alike = groupBy(ids, (id) => id.slice(0, MIN_ID_CHARS));
   return (id) => {
     let length = MIN_ID_CHARS;
-    while (length < id.length && neighbours.get(id)?.some((other) => other?.startsWith(id.slice(0, length)))) length++;
+    const others = alike.get(id.slice(0, length))?.filter((other) => other !== id) ?? [];
+    while (length < id.length && others.some((other) => other.startsWith(id.slice(0, length)))) length++;
     return id.slice(0, length);
   };
 }

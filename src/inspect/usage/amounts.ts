@@ -18,6 +18,11 @@ export function noAmounts(): Amounts {
   return { ...NONE };
 }
 
+/** A figure that came after a total was kept is nothing in that total. */
+export function amountsWith(kept: Partial<Amounts>): Amounts {
+  return Object.assign(noAmounts(), kept);
+}
+
 export function addTo(total: Amounts, more: Partial<Amounts>): Amounts {
   for (const name in more) total[name as keyof Amounts] += more[name as keyof Amounts] ?? 0;
   return total;

@@ -2,13 +2,13 @@
 import { isAbsolute } from "node:path";
 import { VERSION } from "../../core/base/build.ts";
 import { describeError } from "../../core/base/errors.ts";
-import { groupBy } from "../../core/base/group-by.ts";
 import { quickHash } from "../../core/base/hash.ts";
 import type { Config } from "../../core/config/settings.ts";
 import { findProject } from "../../core/workspace/project.ts";
 import type { Workspace } from "../../core/workspace/workspace.ts";
 import { capabilitiesOf } from "../../hosts/list.ts";
 import { statOf } from "../../hosts/sessions/files.ts";
+import type { SessionRef } from "../../hosts/sessions/reader.ts";
 import { type FoundSession, listSessions } from "../../sessions/find-session.ts";
 import { Prices } from "../../sessions/ledger/prices.ts";
 import { lastTimeOf, readBill } from "./read-bill.ts";
@@ -20,21 +20,18 @@ const RUNNING_MS = 3_600_000;
 /** For a hook, which the user waits for: the sessions that it looks at, and how long it may take. */
 const IN_HOOK = { endedForMs: 86_400_000, budgetMs: 1000 };
 
-interface StampedSession extends FoundSession {
-  stamp: string;
-  bornAt: number;
-}
+const stampOf = ({ updatedAt, bytes }: SessionRef): string => `${updatedAt} ${bytes}`;
 
-/** A database that holds many sessions changes with any of them, so only a file of one's own tells by its size. */
-function stamped(sessions: readonly FoundSession[]): StampedSession[] {
-  return [...groupBy(sessions, ({ ref }) => ref.path)].flatMap(([path, sharing]) => {
-    const file = sharing.length === 1 ? statOf(path) : undefined;
-    return sharing.map((session) => ({
-      ...session,
-      stamp: `${session.ref.updatedAt} ${file?.size}`,
-      bornAt: Math.min(file?.birthtimeMs || Infinity, session.ref.updatedAt),
-    }));
-  });
+/** Oldest first, so that a call is claimed by the session that made it, and not by a fork of that. */
+function changedAmong(sessions: readonly FoundSession[], store: UsageStore): FoundSession[] {
+  const stamps = store.stamps();
+  const bornAt = ({ path, updatedAt, bytes }: SessionRef): number =>
+    Math.min((bytes && statOf(path)?.birthtimeMs) || Infinity, updatedAt);
+  return sessions
+    .filter(({ ref }) => stamps.get(recordKey(ref)) !== stampOf(ref))
+    .map((session) => ({ session, bornAt: bornAt(session.ref) }))
+    .sort((a, b) => a.bornAt - b.bornAt)
+    .map(({ session }) => session);
 }
 
 const pricingName = ({ prices }: Config): string => quickHash(VERSION + JSON.stringify(prices));
@@ -50,11 +47,7 @@ export async function catchUp(
   sessions: readonly FoundSession[],
   deadline = Infinity,
 ): Promise<string[]> {
-  const stamps = store.stamps();
-  // Oldest first, so that a call is claimed by the session that made it, and not by a fork of that.
-  const changed = stamped(sessions)
-    .filter(({ ref, stamp }) => stamps.get(recordKey(ref)) !== stamp)
-    .sort((a, b) => a.bornAt - b.bornAt);
+  const changed = changedAmong(sessions, store);
   const name = pricingName(config);
   const mispriced = store.pricedOtherwise(name);
   if (changed.length + mispriced.length === 0) return [];
@@ -79,7 +72,7 @@ export async function catchUp(
     }
     await prices.cover(bill.calls.values());
     const isRunning = Math.abs(Date.now() - (lastTimeOf(bill) ?? 0)) < RUNNING_MS;
-    store.save({ ...ref, project: projects.get(cwd) ?? "", stamp: isRunning ? null : session.stamp }, bill, pricing);
+    store.save({ ...ref, project: projects.get(cwd) ?? "", stamp: isRunning ? null : stampOf(ref) }, bill, pricing);
   }
   if (prices.listings.length > known.length) store.keepListings(name, prices.listings);
   return problems;

@@ -3,7 +3,7 @@
 // The overheads are set high, so that the estimate errs low.
 import { CACHE_SECONDS, cacheSecondsOf, FoldSchedule } from "../../fold/schedule.ts";
 import type { BilledCall } from "../../hosts/sessions/bill.ts";
-import type { Prices } from "../../sessions/ledger/prices.ts";
+import type { Rates } from "../../sessions/ledger/prices.ts";
 import type { Amounts } from "./amounts.ts";
 
 const TOKENS_PER_PRICE = 1e6;
@@ -17,19 +17,15 @@ const CUT_SHARE = 0.8;
 /** Give it a main conversation's calls in order. */
 export class FoldEstimate {
   readonly #schedule = new FoldSchedule();
-  readonly #prices: Prices;
   #previous: BilledCall | undefined;
   /** What the folds so far keep out of each request. */
   #freedTokens = 0;
 
-  constructor(prices: Prices, fixedTokens: number) {
-    this.#prices = prices;
+  constructor(fixedTokens: number) {
     this.#schedule.assumeFixedTokens(fixedTokens);
   }
 
-  savingOn(call: BilledCall): Pick<Amounts, "foldableHistory" | "foldableRewrites"> | undefined {
-    const rates = this.#prices.ratesOf(call);
-    if (!rates) return undefined;
+  savingOn(call: BilledCall, rates: Rates): Pick<Amounts, "foldableHistory" | "foldableRewrites"> {
     const { state } = this.#schedule;
     const { time = 0, usage } = call;
     const { inputTokens, cacheReadTokens = 0 } = usage;

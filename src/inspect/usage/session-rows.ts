@@ -1,9 +1,11 @@
 // The list of sessions, with what each has cost.
+import { groupBy } from "../../core/base/group-by.ts";
 import type { Listing } from "../../sessions/find-session.ts";
 import { type SessionRow, sessionRows } from "../../sessions/session-list.ts";
-import { costliestFirst } from "./groups.ts";
+import { costliestFirst, figuresOf } from "./groups.ts";
+import type { KeptTotal } from "./store.ts";
 import type { Usage } from "./usage.ts";
-import type { SessionOrder, UsageFigures, UsageGroup } from "./views.ts";
+import type { SessionOrder, UsageFigures } from "./views.ts";
 
 type Figures = Pick<
   UsageFigures,
@@ -21,45 +23,53 @@ export interface SessionListOptions {
   limit?: number | undefined;
 }
 
-type Entry = Figures & { session: Listing["sessions"][number]; updatedAt: number };
+interface Entry {
+  session: Listing["sessions"][number];
+  totals: readonly KeptTotal[];
+  updatedAt: number;
+  /** Added up on first use, since a list of thousands shows a few. */
+  figures?: Figures;
+}
 
+function figuresIn(entry: Entry): Figures {
+  if (entry.figures) return entry.figures;
+  const { requests, inputTokens, outputTokens, unrecordedOutputTokens, costUsd, unpricedRequests } = figuresOf(
+    entry.totals,
+  );
+  entry.figures = { requests, inputTokens, outputTokens, unrecordedOutputTokens, costUsd, unpricedRequests };
+  return entry.figures;
+}
+
+const tokensIn = (entry: Entry): number => figuresIn(entry).inputTokens + figuresIn(entry).outputTokens;
 const newestFirst = (a: Entry, b: Entry): number => b.updatedAt - a.updatedAt;
 const ORDERS: Record<SessionOrder | "project", (a: Entry, b: Entry) => number> = {
-  cost: costliestFirst,
-  tokens: (a, b) => b.inputTokens + b.outputTokens - a.inputTokens - a.outputTokens,
+  cost: (a, b) => costliestFirst(figuresIn(a), figuresIn(b)),
+  tokens: (a, b) => tokensIn(b) - tokensIn(a),
   updated: newestFirst,
   project: (a, b) => Number(b.session.isHere) - Number(a.session.isHere) || newestFirst(a, b),
 };
 
 /** Copying a file changes its time, so that is used only for a session with no request. */
-function entryOf(session: Entry["session"], group: UsageGroup | undefined): Entry {
-  return {
-    session,
-    updatedAt: group ? Date.parse(group.lastAt) : session.ref.updatedAt,
-    requests: group?.requests ?? 0,
-    inputTokens: group?.inputTokens ?? 0,
-    outputTokens: group?.outputTokens ?? 0,
-    unrecordedOutputTokens: group?.unrecordedOutputTokens ?? 0,
-    costUsd: group ? group.costUsd : 0,
-    unpricedRequests: group?.unpricedRequests ?? 0,
-  };
+function entryOf(session: Entry["session"], totals: readonly KeptTotal[] = []): Entry {
+  const lastAt = totals.reduce((last, total) => Math.max(last, total.lastAt), -Infinity);
+  return { session, totals, updatedAt: totals.length > 0 ? lastAt : session.ref.updatedAt };
 }
 
 /** `count` is how many there are before the limit. */
 export function billedSessions(
-  usage: Usage,
+  { listing, totals }: Pick<Usage, "listing" | "totals">,
   { since = -Infinity, sort, limit }: SessionListOptions,
 ): { rows: BilledSessionRow[]; count: number } {
-  const groups = new Map(usage.groups("session").map((group) => [group.key, group]));
-  const entries = usage.listing.sessions
-    .map((session) => entryOf(session, groups.get(session.ref.sessionId)))
+  const bySession = groupBy(totals, ({ sessionId }) => sessionId);
+  const entries = listing.sessions
+    .map((session) => entryOf(session, bySession.get(session.ref.sessionId)))
     .filter(({ updatedAt }) => updatedAt >= since)
     .sort(ORDERS[sort ?? "project"]);
-  const rows = entries.slice(0, limit || undefined).flatMap(({ session, updatedAt, ...figures }) =>
-    sessionRows([session]).map((row) => ({
+  const rows = entries.slice(0, limit || undefined).flatMap((entry) =>
+    sessionRows([entry.session]).map((row) => ({
       ...row,
-      updatedAt: new Date(updatedAt).toISOString(),
-      ...figures,
+      updatedAt: new Date(entry.updatedAt).toISOString(),
+      ...figuresIn(entry),
     })),
   );
   return { rows, count: entries.length };

@@ -5,7 +5,7 @@ import { transaction } from "../../core/store/transaction.ts";
 import type { BilledCall, SessionBill } from "../../hosts/sessions/bill.ts";
 import type { SessionRef } from "../../hosts/sessions/reader.ts";
 import type { Listings } from "../../sessions/ledger/prices.ts";
-import { addTo, noAmounts } from "./amounts.ts";
+import { amountsWith } from "./amounts.ts";
 import type { Total } from "./totals.ts";
 
 /** A price that changes with the time of day gains a listing for every half hour, and only the latest are of use. */
@@ -26,7 +26,7 @@ export interface Pricing {
   totalsOf(host: string, calls: Iterable<BilledCall>, copies: ReadonlySet<BilledCall>): Total[];
 }
 
-export const recordKey = ({ host, sessionId, path }: RecordName): string => `${host}\0${sessionId}\0${path}`;
+export const recordKey = ({ host, sessionId, path }: RecordName): string => `${host} ${sessionId} ${path}`;
 
 export class UsageStore {
   readonly #db: Database;
@@ -38,10 +38,11 @@ export class UsageStore {
 
   /** What each record looked like when it was last read, by `recordKey`. */
   stamps(): Map<string, string | null> {
-    const rows = this.#prepare<RecordName & { stamp: string | null }>(
-      "SELECT host, session_id AS sessionId, path, stamp FROM records JOIN sessions ON id = session",
-    );
-    return new Map(rows.all().map((row) => [recordKey(row), row.stamp]));
+    const row = this.#prepare<{ stamps: string }>(
+      `SELECT json_group_array(json_array(host || ' ' || session_id || ' ' || path, stamp)) AS stamps
+       FROM records JOIN sessions ON id = session`,
+    ).get();
+    return new Map(row && JSON.parse(row.stamps));
   }
 
   billOf({ host, sessionId, path }: RecordName): SessionBill {
@@ -87,15 +88,21 @@ export class UsageStore {
     });
   }
 
-  /** Oldest first. */
+  /** Oldest first. The drivers take far longer over a column than JSON.parse does, so a session comes as one. */
   totals(): KeptTotal[] {
-    return this.#prepare<Omit<KeptTotal, "amounts"> & { amounts: string }>(
-      `SELECT host, session_id AS sessionId, project_id AS project, first_at AS firstAt, last_at AS lastAt,
-           model, branch, amounts
-         FROM totals JOIN sessions ON id = session ORDER BY first_at`,
-    )
-      .all()
-      .map((row) => ({ ...row, amounts: addTo(noAmounts(), JSON.parse(row.amounts)) }));
+    const sessions = this.#prepare<{ json: string }>(
+      `SELECT json_array(host, session_id, project_id,
+         json_group_array(json_array(first_at, last_at, model, branch, json(amounts)))) AS json
+       FROM sessions JOIN totals ON session = id GROUP BY id`,
+    );
+    const totals: KeptTotal[] = [];
+    for (const { json } of sessions.iterate()) {
+      const [host, sessionId, project, rows] = JSON.parse(json);
+      for (const [firstAt, lastAt, model, branch, amounts] of rows) {
+        totals.push({ host, sessionId, project, firstAt, lastAt, model, branch, amounts: amountsWith(amounts) });
+      }
+    }
+    return totals.sort((a, b) => a.firstAt - b.firstAt);
   }
 
   listings(pricingName: string): Listings {

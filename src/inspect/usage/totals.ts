@@ -52,14 +52,17 @@ export function totalsOf(
     const fixedTokens = fixedTokensOf(ofConversation[0]);
     const caches = ofConversation.some(({ usage }) => usage.cacheReadTokens || usage.cacheWriteTokens);
     const isMain = conversation === "";
-    const folding = isMain && host.folds ? new FoldEstimate(prices, fixedTokens) : undefined;
+    const folding = isMain && host.folds ? new FoldEstimate(fixedTokens) : undefined;
     const trimmableShare = isMain ? Math.max(0, 1 - (host.bareRequestTokens ?? Infinity) / (fixedTokens || 1)) : 0;
     const carried: Carried = { fixedTokens, previousTokens: 0, caches };
     for (const call of ofConversation) {
-      const saving = folding?.savingOn(call);
+      const rates = prices.ratesOf(call);
+      const saving = rates && folding?.savingOn(call, rates);
       if (!copies.has(call)) {
         const { amounts } = totalFor(totals, call);
-        const causes = causesOf(call, conversation === undefined ? NOTHING_CARRIED : carried, prices);
+        const costUsd = prices.costOf(call, rates);
+        const before = conversation === undefined ? NOTHING_CARRIED : carried;
+        const causes = costUsd === undefined ? undefined : causesOf(call, before, costUsd, rates);
         addCall(amounts, call);
         addTo(amounts, causes ?? { unpricedRequests: 1 });
         addTo(amounts, saving ?? {});

@@ -61,7 +61,7 @@ async function countWithoutKeeping(workspace: Workspace, listing: Listing): Prom
 }
 
 /** A folder named with `--root` may be someone else's, so it never enters the user's own figures. */
-async function count(workspace: Workspace, scope: UsageQuery): Promise<Kept> {
+export async function keptTotals(workspace: Workspace, scope: UsageQuery): Promise<Kept> {
   const listing = await listSessions(workspace, scope);
   const isEmpty = listing.sessions.length === 0 && !existsSync(workspace.storeFile("usage.db"));
   if (isEmpty) return { listing, isComplete: true, totals: [], problems: [...listing.problems] };
@@ -121,7 +121,7 @@ function usageIn(workspace: Workspace, kept: Kept, query: UsageQuery): Usage {
 
 /** Reads what the hosts have added since the last time, and gives the kept figures that `query` chooses. */
 export async function usageFor(workspace: Workspace, query: UsageQuery = {}): Promise<Usage> {
-  const kept = await count(workspace, query);
+  const kept = await keptTotals(workspace, query);
   try {
     addFoldSavings(kept.totals, (await foldStats(workspace, { allProjects: true })).sessions);
   } catch (error) {

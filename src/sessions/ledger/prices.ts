@@ -64,9 +64,9 @@ export class Prices {
     return listed && ratesIn(listed, call.usage?.inputTokens ?? 0);
   }
 
-  costOf(call: ModelCall): number | undefined {
+  /** Pass `rates` if they are at hand. */
+  costOf(call: ModelCall, rates = call.usage && this.ratesOf(call)): number | undefined {
     if (call.costUsd !== undefined && !ownEntry(this.#overrides.prices, call.model)) return call.costUsd;
-    const rates = call.usage && this.ratesOf(call);
     if (!call.usage || !rates) return undefined;
     const {
       inputTokens,

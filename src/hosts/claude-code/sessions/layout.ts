@@ -1,4 +1,5 @@
 // Where Claude Code keeps transcripts, now and in older versions.
+import type { Dirent } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { resolveUserPath, userHome } from "../../../core/base/environment.ts";
 import { asString } from "../../../core/base/json.ts";
@@ -36,6 +37,10 @@ export function isAgentFile(name: string): boolean {
   return name.startsWith(AGENT_PREFIX) && name.endsWith(EXTENSION);
 }
 
+export function isTranscript(name: string): boolean {
+  return name.endsWith(EXTENSION) && !isAgentFile(name);
+}
+
 export function agentIdOf(path: string): string {
   return basename(path, EXTENSION).slice(AGENT_PREFIX.length);
 }
@@ -54,7 +59,7 @@ export function foldersOfProject(folder: string): string[] {
 
 export function transcriptsIn(folder: string): string[] {
   const names = entriesOf(folder).map((entry) => entry.name);
-  return names.filter((name) => name.endsWith(EXTENSION) && !isAgentFile(name)).map((name) => join(folder, name));
+  return names.filter(isTranscript).map((name) => join(folder, name));
 }
 
 /** Finds the files of one session's subagents, as they appear. */
@@ -83,14 +88,16 @@ export class AgentFiles {
 }
 
 /** Every subagent's file in a project's folder, by the id of its session. */
-export function agentFilesIn(folder: string): Map<string, string[]> {
+export function agentFilesIn(folder: string, entries: readonly Dirent[]): Map<string, string[]> {
   const bySession = new Map<string, string[]>();
   const add = (sessionId: string, paths: readonly string[]): void =>
     void bySession.set(sessionId, [...(bySession.get(sessionId) ?? []), ...paths]);
-  for (const entry of entriesOf(folder)) {
-    const path = join(folder, entry.name);
-    if (entry.isDirectory()) add(entry.name, agentFilesBelow(join(path, "subagents")));
-    else if (isAgentFile(entry.name)) add(peekStart(path, (row) => asString(row.sessionId)) ?? "", [path]);
+  for (const entry of entries) {
+    if (entry.isDirectory()) add(entry.name, agentFilesBelow(join(folder, entry.name, "subagents")));
+    else if (isAgentFile(entry.name)) {
+      const path = join(folder, entry.name);
+      add(peekStart(path, (row) => asString(row.sessionId)) ?? "", [path]);
+    }
   }
   return bySession;
 }
