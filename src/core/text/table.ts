@@ -1,4 +1,4 @@
-import stringWidth from "string-width";
+import stringWidth from "fast-string-width";
 import { stripControlCodes } from "./control-codes.ts";
 
 export interface TableColumn {

@@ -38,29 +38,32 @@ export interface LogFormat<State extends ScanState> {
 interface Progress<State> {
   position?: FilePosition;
   state: State;
-  /** The time of the latest call, and by name, how many ids the calls of that moment have used up. */
-  latest: { time?: number | undefined; repeats: Record<string, number> };
+  /** The time of the latest call, and the last id that was given to each name at that moment. */
+  latest: { time?: number | undefined; ids: { name: string; repeat: number }[] };
 }
 
 /** A call has the same id however its log is read, at once, in parts or again, so nothing counts twice. */
 function addCall(
   { sessionId, calls }: { sessionId: string; calls: SessionBill["calls"] },
   call: LoggedCall,
-  { id }: Log,
+  log: Log,
   progress: Progress<ScanState>,
 ): void {
   const { model, provider, tier, branch, time, usage, costUsd, purpose } = call;
   if (!usage) return;
-  if (time !== progress.latest.time) progress.latest = { time, repeats: {} };
-  const [conversation, inherits] = purpose ? [] : [id, progress.state.inherits];
+  if (time !== progress.latest.time) progress.latest = { time, ids: [] };
+  const { ids } = progress.latest;
   const name = callName(sessionId, call);
-  for (let repeat = progress.latest.repeats[name] ?? 0; ; repeat++) {
-    const kept = calls.get(`${name} ${repeat}`);
+  const last = ids.find((each) => each.name === name) ?? { name, repeat: -1 };
+  if (last.repeat < 0) ids.push(last);
+  const conversation = purpose ? undefined : log.id;
+  const inherits = purpose ? undefined : progress.state.inherits;
+  for (;;) {
+    const id = `${name} ${++last.repeat}`;
+    const kept = calls.get(id);
     // Subagents that start together may send requests of one size at one moment.
     if (kept && kept.conversation !== conversation) continue;
-    const billed = { model, provider, tier, branch, time: time ?? kept?.time, usage, costUsd, conversation, inherits };
-    calls.set(`${name} ${repeat}`, billed);
-    progress.latest.repeats[name] = repeat + 1;
+    calls.set(id, { model, provider, tier, branch, time: time ?? kept?.time, usage, costUsd, conversation, inherits });
     return;
   }
 }
@@ -73,7 +76,7 @@ function scanLog<State extends ScanState>(
 ): Progress<State> {
   const file = openLines(log.path, (line) => format.isWanted(line, progress.state));
   const isResumed = earlier?.position !== undefined && file.resume(earlier.position);
-  const progress: Progress<State> = isResumed ? earlier : { state: format.begin(log), latest: { repeats: {} } };
+  const progress: Progress<State> = isResumed ? earlier : { state: format.begin(log), latest: { ids: [] } };
   const read = (row: JsonObject): void => {
     const call = format.read(row, progress.state);
     if (call) add(call, progress);

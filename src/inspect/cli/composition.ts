@@ -1,5 +1,5 @@
 // The top of a report: the headline, the stacked bar and its legend.
-import stringWidth from "string-width";
+import stringWidth from "fast-string-width";
 import { tr } from "../../core/base/language.ts";
 import { padToWidth } from "../../core/text/table.ts";
 import { CATEGORIES, type Category } from "../../hosts/api/categories.ts";

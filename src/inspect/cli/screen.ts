@@ -1,4 +1,4 @@
-import stringWidth from "string-width";
+import stringWidth from "fast-string-width";
 import type { Environment } from "../../core/base/environment.ts";
 import { terminalWidth } from "../../core/cli/command.ts";
 import { stripControlCodes } from "../../core/text/control-codes.ts";

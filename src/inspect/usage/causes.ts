@@ -1,6 +1,6 @@
 // Why a call cost what it did, from the provider's figures alone, so that no session's text has to be read or kept.
 import type { BilledCall } from "../../hosts/sessions/bill.ts";
-import type { Rates } from "../../sessions/ledger/prices.ts";
+import type { Prices, Rates } from "../../sessions/ledger/prices.ts";
 import type { Cause } from "./views.ts";
 
 /** The first request of a fork already holds history, so this stands in for its fixed part. */
@@ -24,13 +24,16 @@ export function fixedTokensOf({ usage, inherits }: BilledCall): number {
   return inherits ? Math.min(usage.inputTokens, TYPICAL_FIXED_TOKENS) : usage.inputTokens;
 }
 
-/** The parts add up to `costUsd`. */
+/** The parts add up to the call's cost. Undefined if it has no price. `listed` are its rates. */
 export function causesOf(
   call: BilledCall,
   carried: Carried,
-  costUsd: number,
-  rates = USUAL_RATES,
-): Record<Cause, number> {
+  prices: Prices,
+  listed: Rates | undefined,
+): Record<Cause, number> | undefined {
+  const costUsd = prices.costOf(call, listed);
+  if (costUsd === undefined) return undefined;
+  const rates = listed ?? USUAL_RATES;
   const { inputTokens, outputTokens, unrecordedOutputTokens = 0 } = call.usage;
   const { cacheWriteTokens = 0, longCacheWriteTokens = 0 } = call.usage;
   const readTokens = Math.min(inputTokens, call.usage.cacheReadTokens ?? 0);

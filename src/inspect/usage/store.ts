@@ -140,18 +140,20 @@ export class UsageStore {
 
   /** Returns the calls that belong to another session. Some gateways reuse ids, so a copy also has the same time. */
   #claim(session: number, host: string, calls: SessionBill["calls"]): Set<BilledCall> {
-    const candidates = [...calls].filter(([, { isCopy }]) => !isCopy);
-    // With the time first, a session's claims lie together, and few pages are written.
-    const byName = new Map(candidates.map(([id, call]) => [`${call.time} ${quickHash(host + id)}`, call]));
+    const copies = new Set<BilledCall>();
+    const byName = new Map<string, BilledCall>();
+    calls.forEach((call, id) => {
+      if (call.isCopy) copies.add(call);
+      // With the time first, a session's claims lie together, and few pages are written.
+      else byName.set(`${call.time} ${quickHash(host + id)}`, call);
+    });
     const names = JSON.stringify([...byName.keys()]);
     const claim = this.#prepare("INSERT OR IGNORE INTO claims SELECT value, ? FROM json_each(?)");
-    const isAllNew = claim.run(session, names).changes === byName.size;
-    const taken = isAllNew
-      ? []
-      : this.#prepare<{ call: string }>(
-          "SELECT call FROM json_each(?) CROSS JOIN claims ON call = value WHERE session != ?",
-        ).all(names, session);
-    const known = [...calls.values()].filter(({ isCopy }) => isCopy);
-    return new Set([...known, ...taken.flatMap(({ call }) => byName.get(call) ?? [])]);
+    if (claim.run(session, names).changes === byName.size) return copies;
+    const taken = this.#prepare<{ call: string }>(
+      "SELECT call FROM json_each(?) CROSS JOIN claims ON call = value WHERE session != ?",
+    );
+    for (const { call } of taken.all(names, session)) copies.add(byName.get(call) as BilledCall);
+    return copies;
   }
 }

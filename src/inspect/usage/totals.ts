@@ -7,6 +7,7 @@ import { type Amounts, addTo, noAmounts } from "./amounts.ts";
 import { type Carried, causesOf, fixedTokensOf, NOTHING_CARRIED } from "./causes.ts";
 import { CompactionEstimate } from "./compaction-estimate.ts";
 import { FoldEstimate } from "./fold-estimate.ts";
+import type { Cause } from "./views.ts";
 
 const QUARTER_HOUR_MS = 15 * 60_000;
 
@@ -19,13 +20,14 @@ export interface Total {
   amounts: Amounts;
 }
 
-function addCall(amounts: Amounts, { usage }: BilledCall): void {
+function addCall(amounts: Amounts, { usage }: BilledCall, causes: Record<Cause, number> | undefined): void {
   amounts.requests += 1;
   amounts.inputTokens += usage.inputTokens;
   amounts.outputTokens += usage.outputTokens;
   amounts.unrecordedOutputTokens += usage.unrecordedOutputTokens ?? 0;
   amounts.cacheReadTokens += usage.cacheReadTokens ?? 0;
   amounts.cacheWriteTokens += usage.cacheWriteTokens ?? 0;
+  addTo(amounts, causes ?? { unpricedRequests: 1 });
 }
 
 function totalFor(totals: Map<string, Total>, { time = 0, model, branch = "" }: BilledCall): Total {
@@ -60,11 +62,8 @@ export function totalsOf(
       const saving = rates && folding?.savingOn(call, rates);
       if (!copies.has(call)) {
         const { amounts } = totalFor(totals, call);
-        const costUsd = prices.costOf(call, rates);
-        const before = conversation === undefined ? NOTHING_CARRIED : carried;
-        const causes = costUsd === undefined ? undefined : causesOf(call, before, costUsd, rates);
-        addCall(amounts, call);
-        addTo(amounts, causes ?? { unpricedRequests: 1 });
+        const causes = causesOf(call, conversation === undefined ? NOTHING_CARRIED : carried, prices, rates);
+        addCall(amounts, call, causes);
         addTo(amounts, saving ?? {});
         amounts.trimmableFixed += (causes?.fixed ?? 0) * trimmableShare;
       }

@@ -42,6 +42,12 @@ export function billRow({ meter, setting }: Billing, record: JsonObject, wasInhe
   return undefined;
 }
 
+/** The fields are named, because V8 gives each spread that is then extended a shape of its own, which lingers. */
+export function callAt({ setting }: Billing, time: number | undefined, usage?: Usage): ModelCall {
+  const { model, provider, tier, branch } = setting;
+  return { model, provider, tier, branch, time, usage };
+}
+
 function tierOf({ service_tier: tier }: JsonObject): string | undefined {
   return tier === "default" || tier === "auto" ? undefined : asString(tier);
 }

@@ -5,7 +5,7 @@ import { noteUnknownType, type RecordParser } from "../../sessions/follow.ts";
 import { asCount, asTime } from "../../sessions/json.ts";
 import type { Line } from "../../sessions/json-lines.ts";
 import { CallTracker } from "./activity.ts";
-import { billRow, isInherited, newBilling } from "./billing.ts";
+import { billRow, callAt, isInherited, newBilling } from "./billing.ts";
 import { cwdInEnvironment, headerIn, unwrap } from "./header.ts";
 import { History } from "./history.ts";
 import { piecesAt } from "./pieces.ts";
@@ -150,6 +150,6 @@ export class RolloutParser implements RecordParser {
   }
 
   #call(): ModelCall & { windowTokens: number | undefined } {
-    return { ...this.#billing.setting, time: this.history.builder.time, windowTokens: this.#windowTokens };
+    return Object.assign(callAt(this.#billing, this.history.builder.time), { windowTokens: this.#windowTokens });
   }
 }

@@ -5,7 +5,7 @@ import { asCount, asTime } from "../../sessions/json.ts";
 import type { RecordVisitor } from "../../sessions/json-lines.ts";
 import { type Log, type LogFormat, type LoggedCall, type ScanState, scanLogs } from "../../sessions/scan-logs.ts";
 import { openLines } from "../../sessions/zstd-lines.ts";
-import { type Billing, billRow, isInherited, newBilling } from "./billing.ts";
+import { type Billing, billRow, callAt, isInherited, newBilling } from "./billing.ts";
 import { readHeader, unwrap } from "./header.ts";
 import type { ThreadFiles } from "./thread.ts";
 
@@ -38,7 +38,7 @@ function read(row: JsonObject, state: State): LoggedCall | undefined {
   if (wasInherited && state.copied?.isFork) state.inherits = true;
   state.time = asTime(row.timestamp) ?? state.time;
   const usage = billRow(state, row, wasInherited);
-  return usage && { ...state.setting, time: state.time, usage };
+  return usage && callAt(state, state.time, usage);
 }
 
 function readIfPossible(path: string, visit: RecordVisitor): void {

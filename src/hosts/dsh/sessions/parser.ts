@@ -62,7 +62,7 @@ export class LogParser implements RecordParser {
       noteUnknownType(this.timeline, asString(event.type));
       return;
     }
-    const replyTo = call && this.#builder.request({ ...call, windowTokens: this.#windowTokens }).index;
+    const replyTo = call && this.#builder.request({ windowTokens: this.#windowTokens, ...call }).index;
     const drafts = pieces.map((piece) => ({ ...piece, replyTo, earlier: this.#isInherited }));
     if (drafts[0] && isRecord(event)) {
       this.#surface.fold(event, drafts[0]);

@@ -1,5 +1,5 @@
 // The parts of a usage report, which `ctxkit usage` and bare `ctxkit` put together.
-import stringWidth from "string-width";
+import stringWidth from "fast-string-width";
 import { groupBy } from "../../../core/base/group-by.ts";
 import { tr } from "../../../core/base/language.ts";
 import { renderTable, type TableColumn } from "../../../core/text/table.ts";
