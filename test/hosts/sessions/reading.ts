@@ -1,4 +1,6 @@
+import { expect } from "vitest";
 import { textOf } from "../../../src/hosts/api/timeline.ts";
+import { addCallsOf } from "../../../src/hosts/sessions/bill.ts";
 import { ledgerOf } from "../../../src/sessions/ledger/ledger.ts";
 import { onCleanUp } from "../../support/user.mjs";
 import { workspaceOf } from "../../support/workspace.ts";
@@ -7,10 +9,23 @@ export const jsonLines = (records) => records.map((record) => `${JSON.stringify(
 
 export const placeOf = (user, env = {}) => ({ env: { ...user.env, ...env }, config: workspaceOf(user).config });
 
+function figuresAddedBy(add) {
+  const bill = { calls: new Map() };
+  add(bill);
+  const paid = [...bill.calls.values()].filter(({ isCopy }) => !isCopy);
+  return paid.map(({ model, provider, tier, usage }) => JSON.stringify([usage, model, provider, tier])).sort();
+}
+
+/** Every case of a reader is also one of its usage scan, which must find the same calls. */
 export function openSession(reader, user, sessionId) {
   const place = placeOf(user);
-  const session = reader.open(reader.find(sessionId, place), place);
+  const ref = reader.find(sessionId, place);
+  const session = reader.open(ref, place);
   onCleanUp(() => session.close?.());
+  if (reader.scanUsage) {
+    const scanned = figuresAddedBy((bill) => reader.scanUsage(ref, place, bill));
+    expect(scanned).toEqual(figuresAddedBy((bill) => addCallsOf(session.timeline, sessionId, bill)));
+  }
   return session;
 }
 
