@@ -41,6 +41,8 @@ test.each([
     [`password: ${password} # staging`, "password: [secret] # staging"],
   ]),
   ["[client]\npassword = sunshine\n", "[client]\npassword = [secret]\n"],
+  ["password=Fa(k*e/9;x user=ann", "password=[secret] user=ann"],
+  ["password: $tY;^?J=r{Ka", "password: [secret]"],
   ["password = john.doe", "password = [secret]"],
   ["Use user: ann, password: john.doe, and log in.", "Use user: ann, password: [secret], and log in."],
   ["the password is john.doe.", "the password is [secret]."],

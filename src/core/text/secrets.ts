@@ -149,6 +149,12 @@ function isCall(value: string, label: string, isPassword: boolean): boolean {
   return !/\d/.test(callee) && !SETS_VARIABLE.test(label);
 }
 
+/** A generated password can take the shape of a call or a variable, but those are made of words, and it has none. */
+function isGenerated(value: string): boolean {
+  const runs = value.match(/[A-Z]?[a-z]+|[A-Z]+|\d+|./g)?.length ?? 0;
+  return /^(?=.*[a-z])(?=.*[A-Z])[!-~]{8,}$/.test(value) && runs >= value.length * 0.6;
+}
+
 function isSecretValue(value: string, label: string, isPassword: boolean, isQuoted: boolean): boolean {
   const isMixed = /\d/.test(value) && /[a-z]/i.test(value);
   if (!isPassword) return (isMixed && value.length >= 12) || /^[A-Za-z+/=]{32,}$/.test(value);
@@ -173,6 +179,8 @@ function maskNamedValue(whole: string, label: string, password: string | undefin
   const [doubleQuoted, singleQuoted, chineseQuoted, bare] = rest as (string | undefined)[];
   const [at, text] = rest.slice(-2) as [number, string];
   const value = doubleQuoted ?? singleQuoted ?? chineseQuoted ?? withoutPunctuation(bare ?? "");
+  const masked = label + whole.slice(label.length).replace(value, MASK);
+  if (password !== undefined && isGenerated(value)) return masked;
   if (!value || REFERENCE.test(value) || TYPE_OR_LITERAL.test(value)) return whole;
   const [isPassword, isQuoted] = [password !== undefined, bare === undefined];
   if (!isQuoted && isCall(value, label, isPassword)) return whole;
@@ -187,7 +195,7 @@ function maskNamedValue(whole: string, label: string, password: string | undefin
     (isDotted && GIVES_VALUE.test(label)) ||
     isSecretValue(value, label, isPassword, isQuoted) ||
     (isPassword && isPlainPassword(value, label, before, after));
-  return isSecret ? label + whole.slice(label.length).replace(value, MASK) : whole;
+  return isSecret ? masked : whole;
 }
 
 /** Replaces keys, tokens and passwords with a placeholder. One with no known shape and no label is not recognised. */
