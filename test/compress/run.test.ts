@@ -1,6 +1,8 @@
 import { once } from "node:events";
 import { closeSync, openSync, readFileSync } from "node:fs";
+import { join } from "node:path";
 import { describe, expect, test } from "vitest";
+import { tempFolders } from "../../src/hosts/claude-code/temp-folders.ts";
 import { testRun } from "../core/originals/samples.mjs";
 import { refIn } from "../support/mcp.mjs";
 import { newUser } from "../support/user.mjs";
@@ -82,13 +84,22 @@ test.each([
   ["by a person", {}, false],
   ["with stderr, by a person", {}, true],
   ["in a host that collects output in a file", { CLAUDE_CODE_SESSION_ID: "a" }, false],
-  ...(process.platform === "linux" ? [["with stderr, in that host", { CLAUDE_CODE_SESSION_ID: "a" }, true]] : []),
+  ["with stderr, in that host", { CLAUDE_CODE_SESSION_ID: "a" }, true],
 ])("output that is sent to a file %s is whole", (_, env, withStderr) => {
   const file = user.write("out.txt", "");
   const descriptor = openSync(file, "w");
   const { status } = user.run(printsFailure, { env, stdio: ["ignore", descriptor, withStderr ? descriptor : "pipe"] });
   closeSync(descriptor);
   expect([status, readFileSync(file, "utf8")]).toEqual([3, failing]);
+});
+
+test("the file in which Claude Code collects output gets the digest", () => {
+  const file = user.write(join(tempFolders({ CLAUDE_CODE_TMPDIR: user.home })[0], "app/a/tasks/b.output"), "");
+  const descriptor = openSync(file, "w");
+  const env = { CLAUDE_CODE_SESSION_ID: "a", CLAUDE_CODE_TMPDIR: user.home };
+  user.run(printsFailure, { env, stdio: ["ignore", descriptor, descriptor] });
+  closeSync(descriptor);
+  expect(refIn(readFileSync(file, "utf8"))).toBeDefined();
 });
 
 test("millions of short lines fit in a small heap", () => {

@@ -63,6 +63,16 @@ describe.runIf(needsHosts())("ctxkit in the real pi", () => {
     expect(last.lastResult).toContain('"loan": "L-7750"');
   });
 
+  test("when --tools leaves ours out, nothing is folded, shortened or held back", async () => {
+    const host = await openWithCtxkit({ config: { ...CHEAP_REWRITES, maxReadBytesBeforeAsk: 100 } });
+    host.user.write("big.txt", "a line of the ledger\n".repeat(20));
+    const calls = [shell('seq -f "INFO worker fetched loan %g" 1000'), shell("cat big.txt"), ...steps("loan", 9)];
+    const { requests, last } = await host.newSession().run("Count the loans.", calls, { args: ["--tools", "bash"] });
+    expect(afterFolds(requests)).toEqual([]);
+    const [log, file] = last.toolResults.map(({ text }) => text.trim().split("\n").length);
+    expect([log, file]).toEqual([1000, 20]);
+  });
+
   test("work is handed from one session to the next, through ctx_call", async () => {
     const host = await openWithCtxkit();
     await host

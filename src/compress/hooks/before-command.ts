@@ -31,7 +31,7 @@ function rewriteOf(
 }
 
 function offerSpoolTo({ caller }: BeforeTool, workspace: Workspace): void {
-  offerSpool(workspace, capabilitiesOf(caller.host).sandboxTempFolders?.(workspace.env));
+  offerSpool(workspace, capabilitiesOf(caller.host).tempFolders?.(workspace.env));
 }
 
 async function hintOnce({ caller }: BeforeTool, { hookState, env, cwd }: Workspace): Promise<HandlerResult> {

@@ -13,7 +13,7 @@ const MIN_REPLACED_BYTES = 2000;
 /** Holds the user's rules against a command that is handed to ctxkit. No config switches it off, and it fails closed. */
 export async function guardRun(event: HookEvent, env: Environment): Promise<HandlerResult> {
   if (event.kind !== "beforeTool" || event.tool.kind !== "shell") return undefined;
-  const unquoted = event.tool.command.replace(/\\\n|["'\\]/g, "");
+  const unquoted = event.tool.command.replace(/\\\n|["'`\\]/g, "");
   if (!/ctxkit/i.test(unquoted) || !/run|proxy/.test(unquoted)) return undefined;
   try {
     return await (await import("./run-guard.ts")).guardWrapped(event.tool, event, env);

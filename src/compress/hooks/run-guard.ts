@@ -9,13 +9,20 @@ import { allCommands, MAX_SCRIPT_DEPTH, parseScript } from "../../core/shell/scr
 import { findProject } from "../../core/workspace/project.ts";
 import type { HandlerResult, HookEventOf, ToolUse } from "../../hosts/api/hook-event.ts";
 import type { HostPermissions, Ruling } from "../../hosts/permissions/rules.ts";
-import { computesProgram, ruleOnNamedPath, suspectedRule } from "../../hosts/permissions/suspicion.ts";
-import { wrappedCommands } from "./own-commands.ts";
+import { ruleOnNamedPath, suspectedRule } from "../../hosts/permissions/suspicion.ts";
+import { ctxkitCalls, wrappedCommands } from "./own-commands.ts";
 import { permissionsAt, restricts } from "./permissions.ts";
 
 type ShellUse = Extract<ToolUse, { kind: "shell" }>;
 
-const FILE_CHANGERS = new Set("rm rmdir mv cp tee sed touch truncate dd ln chmod install".split(" "));
+const FILE_CHANGERS = new Set(
+  [
+    "rm rmdir mv cp tee sed touch truncate dd ln chmod install",
+    "set-content add-content clear-content out-file tee-object new-item remove-item move-item copy-item rename-item",
+    "export-csv ac clc sc ni ri mi cpi rni del erase rd move copy ren",
+  ].flatMap((names) => names.split(" ")),
+);
+const FOLDER_CHANGERS = new Set("cd pushd chdir sl set-location push-location".split(" "));
 const RUN_IT_BARE = "Run it without ctxkit, so that the host can judge it.";
 
 /** The wrapped commands as one line, with those that they wrap in turn. */
@@ -27,19 +34,20 @@ function unwrap(line: CommandLine, depth = 0): string[] {
 
 function writesFile({ operator, target }: SimpleCommand["redirects"][number]): boolean {
   const isDescriptor = operator === ">&" && /^(?:\d+|-)$/.test(target);
-  return operator.includes(">") && !isDescriptor && target !== "/dev/null";
+  return operator.includes(">") && !isDescriptor && !/^(?:\/dev\/|\$)null$/i.test(target);
 }
 
 function judgePaths(
-  wrapped: CommandLine,
+  commands: SimpleCommand[],
+  sources: string[],
   host: HostPermissions,
   folders: string[],
   env: Environment,
 ): Ruling | undefined {
-  const commands = allCommands(wrapped);
   const calls = commands.map(({ words }) => invocationOf(words));
   const redirects = commands.flatMap((command) => command.redirects);
   const read = [
+    ...sources,
     ...calls.flatMap(({ args }) => args),
     ...redirects.filter(({ operator }) => /^<>?$/.test(operator)).map(({ target }) => target),
   ];
@@ -52,21 +60,12 @@ function judgePaths(
   return rule && { verdict: "deny", rule: rule.source };
 }
 
-function judgeUnseen(
-  text: string,
-  lines: CommandLine[],
-  { restrictedCommands = [] }: HostPermissions,
-): Ruling | undefined {
-  const named = suspectedRule(text, lines, restrictedCommands);
-  const rule = named ?? (lines.some(computesProgram) ? restrictedCommands[0] : undefined);
-  return rule && { verdict: "ask", rule: rule.source };
-}
-
 /** The working folder, and those that the line may have changed to. */
 function foldersOf(lines: CommandLine[], cwd: string): string[] {
   const targets = lines
     .flatMap((line) => allCommands(line))
-    .flatMap(({ words: [program, folder] }) => (program === "cd" && folder) || []);
+    .map(({ words }) => invocationOf(words))
+    .flatMap(({ program, args }) => (FOLDER_CHANGERS.has(program) && args.find((arg) => !arg.startsWith("-"))) || []);
   return [cwd, ...targets.flatMap((folder, at) => [resolve(cwd, folder), resolve(cwd, ...targets.slice(0, at + 1))])];
 }
 
@@ -85,10 +84,16 @@ export async function guardWrapped(
 
   const text = texts.filter(Boolean).join("; ");
   const wrapped = parseCommandLine(text);
-  const rulings = [
+  // What the shell opens for ctxkit counts too: the host may not look at a line that a rule allows.
+  const redirecting = allCommands(line).filter((each) => ctxkitCalls({ commands: [each] }).length > 0);
+  const commands = [...allCommands(wrapped), ...redirecting.map((each) => ({ ...each, words: [] }))];
+  // A variable or `xargs` may take a path from anywhere in the line.
+  const sources = /[$`]/.test(text) || /\bxargs\b/.test(command) ? [command] : [];
+  const suspected = suspectedRule({ text: command, lines: [line, wrapped] }, host.restrictedCommands ?? []);
+  const rulings: (Ruling | undefined)[] = [
     ...[host.judge(text), host.judge(text, syntax)].filter(restricts),
-    judgePaths(wrapped, host, foldersOf([line, wrapped], event.cwd), env),
-    judgeUnseen(command, [line, wrapped], host),
+    judgePaths(commands, sources, host, foldersOf([line, wrapped], event.cwd), env),
+    suspected && { verdict: "ask", rule: suspected.source },
   ];
   const ruling = rulings.find((each) => each?.verdict === "deny") ?? rulings.find(Boolean);
   if (!ruling) return undefined;

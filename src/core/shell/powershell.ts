@@ -20,7 +20,11 @@ const ASSIGNMENT = /^\$[\w:.]+\s*[+-]?=/;
 const CAPTURED: StdoutTarget = { to: "substitution", into: undefined };
 
 function unquote(word: string): string {
-  return word.replace(/'([^']*)'|"((?:`.|[^`"])*)"/g, (_, single?: string, double?: string) => single ?? double ?? "");
+  const withoutEscapes = (text: string): string => text.replace(/`(.)/g, "$1");
+  return word.replace(/(?:'[^']*')+|"(?:`.|[^`"])*"|`./g, (part) => {
+    if (part.startsWith("`")) return withoutEscapes(part);
+    return part.startsWith("'") ? part.slice(1, -1).replaceAll("''", "'") : withoutEscapes(part.slice(1, -1));
+  });
 }
 
 class Parser {
@@ -38,8 +42,10 @@ class Parser {
     let command = this.#newCommand(output, depth);
     for (let token = this.#next(); token; token = this.#next()) {
       if (token.closing) return token.member ?? "";
-      if (token.word) this.#addWord(command, token.word);
-      else if (token.redirect && /^[1*]?>>?$/.test(token.redirect)) command.output = { to: "file" };
+      const redirect = command.redirects.at(-1);
+      if (token.word && redirect?.target === "") redirect.target = unquote(token.word);
+      else if (token.word) this.#addWord(command, token.word);
+      else if (token.redirect) this.#addRedirect(command, token.redirect);
       else if (token.opening) this.#readGroup(command, token.opening, depth + 1);
       else if (token.separator === "|") command = this.#pipeOn(command, depth);
       else if (token.separator) command = this.#newCommand(output, depth);
@@ -79,6 +85,14 @@ class Parser {
     command.output = CAPTURED;
   }
 
+  /** The next word is its target, unless it merges two streams. */
+  #addRedirect(command: SimpleCommand, text: string): void {
+    const [, stream = "", operator = ">", merged] = /^([\d*]?)(>>?)(?:&(\d))?$/.exec(text) ?? [];
+    const descriptor = Number(stream) || undefined;
+    command.redirects.push({ operator: merged ? ">&" : operator, descriptor, target: merged ?? "" });
+    if (!merged && (descriptor ?? 1) === 1) command.output = { to: "file" };
+  }
+
   /** A script block prints where its statement does. A bracket's value goes to the statement that holds it. */
   #readGroup(owner: SimpleCommand, opening: string, depth: number): void {
     owner.isLiteral = false;
@@ -95,7 +109,7 @@ export function parsePowerShell(line: string, output: StdoutTarget = { to: "call
   const parser = new Parser(line);
   const isUnbalanced = parser.readBlock(output, 0) !== undefined;
   return {
-    commands: parser.commands.filter((command) => command.words.length > 0),
+    commands: parser.commands.filter(({ words, redirects }) => words.length + redirects.length > 0),
     isWellFormed: parser.isWellFormed && !isUnbalanced,
   };
 }

@@ -18,6 +18,20 @@ export function parseScript({ line, syntax }: Script): CommandLine {
   return syntax === "posix" ? parseCommandLine(line) : parsePowerShell(line);
 }
 
+/** PowerShell takes any abbreviation of an option, and Windows' own takes a command with no option at all. */
+function powerShellScript(program: string, args: readonly string[]): string | undefined {
+  const placeOf = (option: string, alias?: string): number =>
+    args.findIndex((arg) => {
+      const name = /^(?:--?|\/)(\w+)$/.exec(arg.toLowerCase())?.[1];
+      return name !== undefined && (option.startsWith(name) || name === alias);
+    });
+  const [commandAt, encodedAt] = [placeOf("commandwithargs", "cwa"), placeOf("encodedcommand", "ec")];
+  if (commandAt >= 0) return args.slice(commandAt + 1).join(" ");
+  if (encodedAt >= 0) return Buffer.from(args[encodedAt + 1] ?? "", "base64").toString("utf16le");
+  const start = args.findIndex((arg, at) => !arg.startsWith("-") && !/^-(ex|ep|w|v)/i.test(args[at - 1] ?? ""));
+  return program === "powershell" && start >= 0 && placeOf("file") < 0 ? args.slice(start).join(" ") : undefined;
+}
+
 /** What `eval …`, `trap …`, `bash -c …`, `bash <<END`, `cmd /c …` or `pwsh -Command …` is given to run. */
 export function innerScript({ words, stdinText }: SimpleCommand): Script | undefined {
   const { program, args } = invocationOf(words);
@@ -32,8 +46,8 @@ export function innerScript({ words, stdinText }: SimpleCommand): Script | undef
   }
   // The simple lines that agents give cmd read the same in either syntax. Git Bash users double the slash.
   if (program === "cmd" && /^\/+c$/i.test(args[0] ?? "")) return { line: args.slice(1).join(" "), syntax: "posix" };
-  const flagAt = POWERSHELLS.has(program) ? args.findIndex((arg) => /^-c(ommand)?$/i.test(arg)) : -1;
-  return flagAt < 0 ? undefined : { line: args.slice(flagAt + 1).join(" "), syntax: "powershell" };
+  const line = POWERSHELLS.has(program) ? (powerShellScript(program, args) ?? stdinText) : undefined;
+  return line === undefined ? undefined : { line, syntax: "powershell" };
 }
 
 /** The commands of a line, with those that it hands to other shells. */

@@ -36,14 +36,14 @@ export interface HostCapabilities {
   disguisesPowerShell?: boolean;
   /** The variable that tells the commands of its shell tool their session. */
   sessionVariable?: string;
-  /** The name of the file through which its shell tool collects a command's output, if it uses a file. */
+  /** The file in `tempFolders` through which its shell tool collects a command's output, if it uses a file. */
   outputFile?: RegExp;
   /** The variable that lowers its cut of shell output. */
   shellCutVariable?: string;
   /** How long the host waits for a command. Absent for a host that polls commands, and never stops one. */
   timeoutMs?(input: JsonObject, env: Environment): number;
-  /** Where the host's sandbox may let a command write, if not in the system's temporary folder. */
-  sandboxTempFolders?(env: Environment): string[];
+  /** Where the host may keep its temporary files. Its sandbox lets a command write there. */
+  tempFolders?(env: Environment): string[];
   /**
    * The tokens with which the host announces a server whose tools it defers, as measured at the model server. Undefined
    * if a session that had `definedTools` loads every definition.

@@ -1,10 +1,10 @@
-import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { BASH_TOOL, type HostCapabilities } from "../api/capabilities.ts";
 import type { Host } from "../api/host.ts";
 import { classifier, OPTIONAL_TOOLS } from "./classify.ts";
 import { BLOCKS_IN_CACHE_REACH } from "./fold/limits.ts";
 import { ownWords } from "./own-words.ts";
+import { tempFolders } from "./temp-folders.ts";
 
 const DEFERRAL_FRAMING_TOKENS = 60;
 
@@ -19,13 +19,10 @@ const capabilities: HostCapabilities = {
   deletesOldSessions: true,
   rewrites: "byDefault",
   sessionVariable: "CLAUDE_CODE_SESSION_ID",
-  outputFile: /\/tasks\/[^/]+\.output$/,
+  outputFile: /[\\/]tasks[\\/][^\\/]+\.output$/,
   shellCutVariable: "BASH_MAX_OUTPUT_LENGTH",
   timeoutMs: BASH_TOOL.timeoutMs,
-  sandboxTempFolders(env) {
-    const parents = env.CLAUDE_CODE_TMPDIR ? [env.CLAUDE_CODE_TMPDIR] : [tmpdir(), "/tmp"];
-    return process.getuid ? parents.map((parent) => join(parent, `claude-${process.getuid?.()}`)) : [];
-  },
+  tempFolders,
   deferralTokens(definedTools, namesTokens) {
     // Older versions record no definitions, so only a list without the loading tool tells against it.
     const defers = definedTools.length === 0 || definedTools.includes("ToolSearch");

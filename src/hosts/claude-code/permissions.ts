@@ -26,6 +26,7 @@ import {
   startFolder,
   userFolderOf,
 } from "./permission-layers.ts";
+import { tempFolders } from "./temp-folders.ts";
 
 /** Claude Code checks these programs' arguments against its path rules and working folders. */
 const FILE_PROGRAMS = new Set(
@@ -69,7 +70,7 @@ function faultsOf({ values: { permissions = {} }, file }: SettingsLayer): string
   return ["deny", "ask"].flatMap((key) => faultsInRules(permissions[key], `permissions.${key}`, file));
 }
 
-/** The folders that the user has added, and this session's own transcript and saved tool output. */
+/** The folders that the user has added, and this session's own transcript, saved tool output and temporary files. */
 function readablePaths(layers: readonly SettingsLayer[], query: PermissionQuery): string[] {
   const { env, caller } = query;
   const added = layers.flatMap(({ scope, values }) => {
@@ -77,12 +78,14 @@ function readablePaths(layers: readonly SettingsLayer[], query: PermissionQuery)
     const counts = folders.length > 0 && scope !== "nearby" && (scope !== "project" || isTrusted(query));
     return counts ? folders.filter((folder) => typeof folder === "string") : [];
   });
-  const projectFolder = join(userFolderOf(env), "projects", startFolder(query).replace(/[^a-z0-9]/gi, "-"));
+  const projectName = startFolder(query).replace(/[^a-z0-9]/gi, "-");
+  const projectFolder = join(userFolderOf(env), "projects", projectName);
   const session =
     caller.transcriptPath?.replace(/\.jsonl$/, "") ?? (caller.sessionId && join(projectFolder, caller.sessionId));
   return [
     ...added.map((folder) => resolveUserPath(folder, startFolder(query), env)),
     ...(session ? [session, `${session}.jsonl`] : []),
+    ...tempFolders(env).map((folder) => join(folder, projectName)),
   ];
 }
 
@@ -155,6 +158,8 @@ function read(query: PermissionQuery): HostPermissions {
     unwritable,
     deniedDomains: deniedDomains(restricting),
     isReadOnly: mode === "plan",
+    // On Windows the setting has no effect.
+    isSandboxed: process.platform !== "win32" && isSandboxed(layers),
     problems,
   };
 }

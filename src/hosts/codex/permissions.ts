@@ -100,6 +100,9 @@ function read({ env, cwd, projectRoot, caller }: PermissionQuery): HostPermissio
     deniedDomains: [],
     isReadOnly:
       caller.permissionMode === "read-only" || (caller.permissionProfile?.type ? limits.isReadOnly : isSetReadOnly),
+    isSandboxed: caller.permissionProfile?.type
+      ? caller.permissionProfile.type === "managed"
+      : config.sandbox_mode === "workspace-write",
     problems,
   };
 }

@@ -8,6 +8,7 @@ export const permissions: PermissionsReader = {
     unwritable: [],
     deniedDomains: [],
     isReadOnly: (caller.permissionMode ?? env.DSH_PERMISSION_MODE) === "read-only",
+    isSandboxed: (caller.permissionMode ?? env.DSH_PERMISSION_MODE) === "workspace-write",
     problems: [],
   }),
 };

@@ -32,6 +32,8 @@ export interface HostPermissions {
   /** Hosts that may not be fetched from, in lower case. `*` stands for any characters. */
   deniedDomains: string[];
   isReadOnly: boolean;
+  /** Whether the host confines the commands of its own shell tool. */
+  isSandboxed?: boolean;
   /** Settings that could not be understood. They may hold any rule, so nothing runs while there is one. */
   problems: string[];
 }

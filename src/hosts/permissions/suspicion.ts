@@ -1,5 +1,5 @@
-// Some code cannot be judged against a rule: another language, or a line that computes its commands. It counts as
-// falling under the rule when it names all that the rule names. The host's own shell tool can then decide.
+// Some code cannot be judged against a rule: it computes its commands, or starts them from another language. The host's
+// own shell tool can then decide.
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import ignore from "ignore";
@@ -8,21 +8,30 @@ import { realPathOf } from "../../core/base/files.ts";
 import { entriesOf, matcherOf, type PathRule } from "../../core/path-rules.ts";
 import type { CommandLine, SimpleCommand } from "../../core/shell/command-line.ts";
 import { invocationOf } from "../../core/shell/invocation.ts";
-import { allCommands, POSIX_SHELLS } from "../../core/shell/scripts.ts";
+import { allCommands, innerScript, POSIX_SHELLS } from "../../core/shell/scripts.ts";
 import type { RestrictedCommand } from "./rules.ts";
 
 /** Programs that take code or a command from their arguments or input. */
 const RUNS_TEXT =
   /^(python[\d.]*|py|node|deno|bun|perl|ruby|php|g?awk|find|parallel|watch|flock|su|env|source|\.|eval|npx|pwsh|powershell|cmd|iex|invoke-expression|start-process)$/;
 
-const STARTS_PROGRAMS = /subprocess|child_process|system|popen|spawn|exec|\b(pty|sh|shelljs|zx)\b/i;
+/** How Python, JavaScript, Perl, Ruby and awk start a program. `platform.system()` and `pattern.exec()` do not. */
+const STARTS_PROGRAMS =
+  /subprocess|child_process|(?<!platform\.)\bsystem\s*\(|\bpopen\b|\bos\.(?:exec|spawn|posix_spawn|startfile)|from os import.*(?:system|exec|spawn)|import (?:pty|sh)\b|["'](?:execa|shelljs|zx|cross-spawn)["']/;
+/** A variable, a substitution, a glob or braces. */
+const EXPANSION = /[$`*?]|\[.+\]|\{.*\}/;
+/** Ways to start a program without looking it up in the PATH that the shell was given. */
+const AVOIDS_PATH = /\bPATH\b|\benv\s+-|\b(?:command|hash)\s+-p/;
 
 const wordsIn = (text: string): string[] =>
   text.toLowerCase().match(/[\p{L}\p{N}_][\p{L}\p{N}_-]*|--?[\p{L}\p{N}][\p{L}\p{N}_-]*/gu) ?? [];
 
-/** Whether a line takes the very name of a program from a variable or from another command. */
-export function computesProgram(line: CommandLine): boolean {
-  return allCommands(line).some(({ words }) => /[$`]/.test(invocationOf(words).program));
+/** Whether a command takes a program's very name from a variable or another command, or is a shell that is fed code. */
+function computesProgram(command: SimpleCommand): boolean {
+  const { program, args } = invocationOf(command.words);
+  const readsPipe = POSIX_SHELLS.has(program) && !innerScript(command) && args.every((arg) => /^-[a-z]*$/.test(arg));
+  const runsFound = program === "find" && /-(?:exec|ok)\w* \{\}/.test(args.join(" "));
+  return readsPipe || runsFound || EXPANSION.test(program);
 }
 
 /** Whether a line may run a command with `ruleWords` that its own words do not show. */
@@ -32,21 +41,52 @@ function mayHide(line: CommandLine, ruleWords: readonly string[]): boolean {
     if (words.includes("xargs")) return true;
     return POSIX_SHELLS.has(program) || RUNS_TEXT.test(program) || (!isLiteral && ruleWords.includes(program));
   };
-  return !line.isWellFormed || computesProgram(line) || allCommands(line).some(runsUnseen);
+  return !line.isWellFormed || allCommands(line).some(runsUnseen);
 }
 
-/** The first rule that `code` may fall under. `lines` is its shell syntax, and is absent for another language. */
+/** Whether a command runs the rule's program with arguments that are not known yet, and could be the rule's. */
+function computesArguments({ words }: SimpleCommand, pattern: string): boolean {
+  const [ruleProgram = "", firstOfRule = "*"] = pattern.split(" ");
+  const { program, args } = invocationOf(words);
+  const [first = "$"] = args;
+  const mayAgree = first === firstOfRule || EXPANSION.test(first) || firstOfRule.includes("*");
+  const isComputed = words.includes("xargs") || args.some((arg) => EXPANSION.test(arg));
+  return program === invocationOf([ruleProgram]).program && isComputed && mayAgree;
+}
+
+/** Whether a command is given the file of the rule's program, which it may link, copy or start. */
+function handlesProgram({ words }: SimpleCommand, pattern: string): boolean {
+  const [program = ""] = pattern.split(" ");
+  return invocationOf(words).args.some((arg) => arg.endsWith(`bin/${program}`));
+}
+
+export interface UnjudgedCode {
+  text: string;
+  /** Its shell syntax. Absent for another language. */
+  lines: readonly CommandLine[] | undefined;
+  /** Whether the real arguments will be judged whenever a program is started through PATH. */
+  isPathGuarded?: boolean;
+}
+
+/** The first rule that the code may break, in a way that its syntax does not show. */
 export function suspectedRule(
-  code: string,
-  lines: readonly CommandLine[] | undefined,
+  { text, lines, isPathGuarded }: UnjudgedCode,
   rules: readonly RestrictedCommand[],
 ): RestrictedCommand | undefined {
-  const named = new Set([...wordsIn(code), ...wordsIn(code.replace(/["'\\]/g, ""))]);
-  return rules.find(({ pattern }) => {
+  const commands = lines?.flatMap((line) => allCommands(line)) ?? [];
+  const named = new Set([...wordsIn(text), ...wordsIn(text.replace(/["'\\]/g, ""))]);
+  const isNamed = ({ pattern }: RestrictedCommand): boolean => {
     const words = wordsIn(pattern);
     if (words.length === 0 || !words.every((word) => named.has(word))) return false;
-    return lines ? lines.some((line) => mayHide(line, words)) : STARTS_PROGRAMS.test(code);
-  });
+    return lines ? lines.some((line) => mayHide(line, words)) : STARTS_PROGRAMS.test(text);
+  };
+  const skipsGuard = ({ words }: SimpleCommand): boolean =>
+    !isPathGuarded || AVOIDS_PATH.test(text) || words.at(-invocationOf(words).args.length - 1)?.includes("/") === true;
+  const isCalledBlindly = ({ pattern }: RestrictedCommand): boolean =>
+    commands.some((each) => handlesProgram(each, pattern) || (computesArguments(each, pattern) && skipsGuard(each)));
+  const hasOtherLanguage = !lines || commands.some(({ words }) => RUNS_TEXT.test(invocationOf(words).program));
+  const mayRunAnything = commands.some(computesProgram) || (hasOtherLanguage && STARTS_PROGRAMS.test(text));
+  return rules.find((rule) => isNamed(rule) || isCalledBlindly(rule)) ?? (mayRunAnything ? rules[0] : undefined);
 }
 
 const WILDCARD = /[*?]|\[.+\]/;
@@ -73,6 +113,16 @@ function pathsNamed(name: string, folder: string, env: Environment): string[] {
   return [...(wildAt > 0 ? [start] : []), ...matches, ...literal];
 }
 
+const BRACED_WORD = /(?<!\S)(?=\S{0,200}\{)\S{1,200}/g;
+const MAX_BRACE_DEPTH = 2;
+
+/** `.{env,x}` is `.env` and `.x`. */
+function expandBraces(word: string, depth = 0): string[] {
+  const [, start, list, end] = /^([^{]*)\{([^{}]*,[^{}]*)\}(.*)$/.exec(word) ?? [];
+  if (list === undefined || depth >= MAX_BRACE_DEPTH) return [word];
+  return list.split(",").flatMap((item) => expandBraces(`${start}${item}${end}`, depth + 1));
+}
+
 /** The first rule that covers a path which one of `texts` is, or holds: `.env`, `--file=.env`, `HEAD:.env`. */
 export function ruleOnNamedPath(
   texts: readonly string[],
@@ -81,7 +131,12 @@ export function ruleOnNamedPath(
 ): PathRule | undefined {
   if (rules.length === 0) return undefined;
   const names = texts
-    .map((text) => text.replace(/\$HOME\b|\$\{HOME\}/g, "~"))
+    .map((text) =>
+      text.replace(/\$HOME\b|\$\{HOME\}|\$env:(?:USERPROFILE|HOME)\b/gi, "~").replace(/\$PWD\b|\$\{PWD\}/gi, "."),
+    )
+    .flatMap((text) => [text, ...(text.match(BRACED_WORD) ?? []).flatMap((word) => expandBraces(word))])
+    // PowerShell takes a backslash on every system.
+    .flatMap((text) => [text, text.replaceAll("\\", "/")])
     .flatMap((text) =>
       [/[\s"'`=,;|&<>(){}]+/, /[\s"'`=:@,;|&<>()[\]{}]+/, /["'`\n]/].flatMap((gap) => text.split(gap)),
     );

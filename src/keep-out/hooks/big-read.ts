@@ -1,11 +1,12 @@
 import { statSync } from "node:fs";
 import { basename, resolve } from "node:path";
+import { isInside, realPathOf } from "../../core/base/files.ts";
 import { areToolsServed } from "../../core/workspace/tool-servers.ts";
 import type { Workspace } from "../../core/workspace/workspace.ts";
 import type { HandlerResult, HookEventOf } from "../../hosts/api/hook-event.ts";
 
-function alternatives({ config, home }: Workspace): string {
-  const canExecute = config.tools.executeFile && areToolsServed(home);
+function alternatives(path: string, { config, home, project }: Workspace): string {
+  const canExecute = config.tools.executeFile && areToolsServed(home) && isInside(project.root, realPathOf(path));
   return `Read only the lines you need${canExecute ? ", or analyse it with ctx_execute_file" : ", or search it"}.`;
 }
 
@@ -27,7 +28,7 @@ export async function guideRead(
   const described = describeBigFile(path, file.size);
   if (!described) return undefined;
 
-  const advice = `${basename(path)} is big (${described.cost}). ${alternatives(workspace)}`;
+  const advice = `${basename(path)} is big (${described.cost}). ${alternatives(path, workspace)}`;
   if (asks) return { ask: advice };
   const outline = (await mayOutline(path, caller, workspace)) ? described.outline : [];
   const wayOut = "To edit it, or if you need all of it, repeat this call and it will go through.";

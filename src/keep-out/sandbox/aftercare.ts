@@ -47,11 +47,23 @@ export function planAftercare({ zones, watched, repositoryCheck }: Boundary): Af
   return { watched: [...new Set(watched)].map((path) => ({ path, before: stateOf(path) })), mounted, repositoryCheck };
 }
 
-export function isBreached({ watched, mounted }: Aftercare): boolean {
-  return (
+/** Searching a big project takes a while, so it gets at most this share of the time. */
+const SEARCH_TIME_SHARE = 0.03;
+
+/** A test of whether the run has changed what it may not, cheap enough to repeat for as long as it lasts. */
+export function breachDetector({ watched, mounted, repositoryCheck }: Aftercare): () => boolean {
+  let nextSearchAt = 0;
+  const hasPlanted = (): boolean => {
+    const startedAt = performance.now();
+    if (!repositoryCheck || startedAt < nextSearchAt) return false;
+    const planted = plantedGitPaths(repositoryCheck);
+    nextSearchAt = startedAt + (performance.now() - startedAt) / SEARCH_TIME_SHARE;
+    return planted.length > 0;
+  };
+  return () =>
     watched.some(({ path, before }) => hasChanged(path, before)) ||
-    mounted.some(({ path, inode }) => inodeOf(path) !== inode)
-  );
+    mounted.some(({ path, inode }) => inodeOf(path) !== inode) ||
+    hasPlanted();
 }
 
 /** What is at the path now is kept under another name: the user may have put it there during the run. */

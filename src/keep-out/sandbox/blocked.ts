@@ -1,10 +1,10 @@
 // The kernel refuses an action with a bare error number. This tells the model that it was the sandbox, and who can
 // change that.
 import { existsSync } from "node:fs";
-import { join, relative, resolve } from "node:path";
+import { resolve } from "node:path";
 import { isInside, realPathOf } from "../../core/base/files.ts";
 import { type Boundary, GIT_DATA, SETTINGS_AND_HOOKS } from "./boundary.ts";
-import { CREDENTIALS, HOME_FOLDER, OWN_STORE } from "./hidden-paths.ts";
+import { CREDENTIALS, OUTSIDE, OWN_STORE } from "./hidden-paths.ts";
 import { type Zone, zoneAt } from "./zones.ts";
 
 export interface BlockedRunClues {
@@ -26,6 +26,7 @@ const NETWORK_REFUSED =
 const SOCKET_REFUSED = /(?:listen|connect) EPERM|(?:AF_UNIX|socket|\.sock)[\s\S]{0,300}not permitted/i;
 const GIT_FAILED = /^(?:fatal|error|致命错误|错误)[:：].*(?:object|tree|revision|HEAD|repository|对象|仓库)/im;
 const MAX_LINE_CHARS = 500;
+const MAX_PATHS = 50;
 
 const userCanAllow = (key: string): string => `The user can allow it with sandbox.${key} in ctxkit's config.json.`;
 
@@ -36,35 +37,36 @@ function pathsIn(line: string, cwd: string): string[] {
   return written.map((path) => realPathOf(resolve(cwd, path.replace(/^.* (?=\.?\/|\.\w)/, ""))));
 }
 
-function explainWrite(path: string | undefined, { boundary }: BlockedRunClues): string {
+/** A failed move names two paths, and a folder cannot move while a protected path lies in it. */
+function explainWrite(paths: string[], { boundary }: BlockedRunClues): string {
+  const isLocked = (path: string): boolean => zoneAt(boundary.zones, path)?.access !== "write";
+  const lockedInside = boundary.zones.find((zone) => zone.source && paths.some((path) => isInside(path, zone.path)));
+  const path = paths.findLast(isLocked) ?? lockedInside?.path ?? paths.at(-1);
   const blocked = `Blocked a write${path ? ` to ${path}` : ""}`;
   const source = path && zoneAt(boundary.zones, path)?.source;
   if (source === SETTINGS_AND_HOOKS) return `${blocked} by ${source}. Use your own edit tool, or ask the user.`;
   if (source === GIT_DATA)
     return `${blocked}: Git's data is read-only here. Stage, commit and switch branches with your own shell tool.`;
-  if (source && source !== HOME_FOLDER) return `${blocked}: it is covered by ${source}. Only the user can change that.`;
+  if (source && source !== OUTSIDE) return `${blocked}: it is covered by ${source}. Only the user can change that.`;
   if (boundary.projectLock) return `${blocked}: ${boundary.projectLock}, so only $TMPDIR is writable.`;
   return `${blocked}: only the project and $TMPDIR are writable. ${userCanAllow("allowWrite")}`;
 }
 
-function explainRead({ path, source }: Zone): string {
+function explainRead({ path, source }: Pick<Zone, "path" | "source">): string {
   if (source === OWN_STORE) return `Blocked reading ${path}, ${source}. Use ctx_search or retrieve_original.`;
-  if (source === CREDENTIALS || source === HOME_FOLDER)
-    return `Blocked reading ${path}, in ${source}. ${userCanAllow("allowRead")}`;
+  if (source === CREDENTIALS) return `Blocked reading ${path}, in ${source}. ${userCanAllow("allowRead")}`;
+  if (source === OUTSIDE)
+    return `Blocked reading ${path}, ${source}. Use your own tools, or copy it in. ${userCanAllow("allowRead")}`;
   return `Blocked reading ${path}: it is covered by ${source}. Only the user can change that.`;
 }
 
-/** A hidden folder looks empty, so listing it gives no error: there the code's own words are the only sign. */
-function isNamedByCode({ path }: Zone, { code, home }: BlockedRunClues): boolean {
-  const spellings = isInside(home, path)
-    ? ["~", "$HOME", "${HOME}"].map((start) => join(start, relative(home, path)))
-    : [];
-  return [path, ...spellings].some((spelling) =>
-    code
-      .split(spelling)
-      .slice(1)
-      .some((rest) => /^\/?(?:$|[\s"';*])/.test(rest)),
-  );
+/** A hidden folder looks empty, so listing it or a glob in it gives no error: the code's own words are the only sign. */
+function pathsInCode({ code, cwd, home }: BlockedRunClues): string[] {
+  const written = code.replace(/\$HOME\b|\$\{HOME\}/g, "~").split(/[\s"'`=;,|&<>()]+/);
+  return [...new Set(written.filter((word) => word === "~" || /\/[\w*.]|\w\/$/.test(word)))]
+    .slice(0, MAX_PATHS)
+    .map((path) => path.replace(/^~(?=\/|$)/, () => home).replace(/\/[^/]*[*?{$].*/, ""))
+    .map((path) => realPathOf(resolve(cwd, path)));
 }
 
 function explainNetwork({ complaints, isNetworkOpen, refusedHosts }: BlockedRunClues): string | undefined {
@@ -85,14 +87,16 @@ export function explainBlocks(evidence: BlockedRunClues, platform = process.plat
   const isSocket = SOCKET_REFUSED.test(complaints);
   const readPaths = lines
     .filter((line) => READ_REFUSED.test(line))
-    .slice(0, 50)
+    .slice(0, MAX_PATHS)
     .flatMap((line) => pathsIn(line, cwd));
-  const hidden =
-    readPaths
-      .filter((path) => existsSync(path))
-      .map((path) => ({ access: "read" as const, ...zoneAt(boundary.zones, path), path }))
-      .find(({ access }) => access === "none") ??
-    boundary.zones.findLast((zone) => zone.access === "none" && !zone.standIn && isNamedByCode(zone, evidence));
+  const hidingZone = (path: string): Zone | undefined => {
+    const zone = existsSync(path) ? zoneAt(boundary.zones, path) : undefined;
+    return zone?.access === "none" && !zone.standIn ? zone : undefined;
+  };
+  const refused = readPaths.find(hidingZone);
+  const hidden = refused
+    ? { source: hidingZone(refused)?.source, path: refused }
+    : pathsInCode(evidence).map(hidingZone).find(Boolean);
   const meetsPlaceholder = (line: string): boolean =>
     /is a directory|EISDIR|是一个目录/i.test(line) &&
     pathsIn(line, cwd).some((path) => boundary.zones.some((zone) => zone.path === path && zone.source));
@@ -104,7 +108,7 @@ export function explainBlocks(evidence: BlockedRunClues, platform = process.plat
   const writes = lines.filter(isWrite).slice(0, 3);
 
   const notes = [
-    ...writes.map((line) => explainWrite(pathsIn(line, cwd).at(-1), evidence)),
+    ...writes.map((line) => explainWrite(pathsIn(line, cwd), evidence)),
     hidden && explainRead(hidden),
     explainHistory(evidence),
     isSocket ? `Blocked a Unix socket. ${userCanAllow("allowUnixSockets")}` : explainNetwork(evidence),

@@ -3,16 +3,17 @@ import { existsSync, readlinkSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { builtFile } from "../../core/base/build.ts";
 import { userHome } from "../../core/base/environment.ts";
-import { CtxkitError } from "../../core/base/errors.ts";
 import { isInside, realPathOf } from "../../core/base/files.ts";
+import { FileSearch } from "../../core/file-search.ts";
 import { isLink } from "../../core/path-kinds.ts";
-import { expandRule, type Listings, type PathRule } from "../../core/path-rules.ts";
+import type { PathRule } from "../../core/path-rules.ts";
 import type { Workspace } from "../../core/workspace/workspace.ts";
 import type { HostPermissions } from "../../hosts/permissions/rules.ts";
+import { coveredPaths } from "./covered-paths.ts";
 import type { SandboxFolders } from "./folders.ts";
 import { ownRepository } from "./git-folders.ts";
 import { hiddenHistory } from "./git-history.ts";
-import { allowedPaths, configuredRules, type HiddenPaths, HOME_FOLDER, hiddenPaths } from "./hidden-paths.ts";
+import { allowedPaths, configuredRules, type HiddenPaths, hiddenPaths, OUTSIDE } from "./hidden-paths.ts";
 import type { RepositoryCheck } from "./planted-repositories.ts";
 import { type ProtectedPaths, protectedPaths } from "./protected-paths.ts";
 import { filesToMask, type Stub } from "./restricted-programs.ts";
@@ -21,7 +22,7 @@ import { type Link, type Zone, ZoneMap } from "./zones.ts";
 /** What the caller's host forbids or opens, on top of ctxkit's own settings. */
 export type HostLimits = Pick<
   HostPermissions,
-  "unreadable" | "unwritable" | "readable" | "restrictedCommands" | "isReadOnly"
+  "unreadable" | "unwritable" | "readable" | "restrictedCommands" | "isReadOnly" | "isSandboxed"
 >;
 
 export interface Boundary {
@@ -70,14 +71,14 @@ function linksTo(path: string, depth = 0): Link[] {
   return [...above, { path: join(folder, basename(path)), target }, ...linksTo(resolve(folder, target), depth + 1)];
 }
 
-/** Hides the home folder and shows parts of it. Credentials are then hidden even there, but for the exceptions. */
-function drawVisibility(map: ZoneMap, { homes, shown, builtIn, exceptions }: HiddenPaths): Link[] {
+/** Hides all but the system, and shows parts of it again. Credentials are then hidden even there, but for the exceptions. */
+function drawVisibility(map: ZoneMap, { closed, shown, builtIn, exceptions }: HiddenPaths): Link[] {
   // Outer first, or a toolchain in the project would become a read-only island in it.
   const open = (paths: string[]): void => {
     for (const path of paths.map(realPathOf).sort()) map.change(["none"], "read", path);
   };
   const opened = present([...shown(), ...exceptions]);
-  for (const path of present(homes)) map.change(["read"], "none", path, HOME_FOLDER);
+  for (const path of present(closed)) map.change(["read", "none"], "none", path, OUTSIDE);
   open(opened);
   for (const { base, source } of builtIn) if (existsSync(base)) map.change(["read", "none"], "none", base, source);
   open(present(exceptions));
@@ -104,48 +105,39 @@ export async function drawBoundary({
   stubs,
 }: BoundaryRequest): Promise<Boundary> {
   const { project } = workspace;
-  const startMs = Date.now();
   const hidden = hiddenPaths(workspace, host.readable);
   const projectLock = lockOn(workspace, host, hidden.builtIn);
   const map = new ZoneMap();
-  const listings: Listings = new Map();
-  const expand = (rule: PathRule): string[] => {
-    const { paths, isComplete } = expandRule(rule, project.root, listings);
-    if (isComplete) return paths;
-    throw new CtxkitError(
-      "HOST_ASKS",
-      `Nothing was run: there are too many files to apply ${rule.source} to them all.`,
-      "Use your own shell tool. A rule that starts with a folder would narrow the search.",
-    );
-  };
+  const search = new FileSearch(project.root);
+  const visible = [project.root, ...hidden.added];
+  const expand = (rule: PathRule): string[] => coveredPaths(rule, visible, search);
 
   const links = drawVisibility(map, hidden);
   const allowed = host.isReadOnly ? [] : allowedPaths(workspace, "allowWrite");
   const writable = present([...(projectLock ? [] : [project.root]), ...allowed]);
   for (const path of writable) map.change(["read"], "write", path);
-  const guarded = protectedPaths(workspace, listings);
+  const guarded = await protectedPaths(workspace, search);
   drawProtection(map, guarded, writable);
 
   for (const rule of [...host.unwritable, ...configuredRules(workspace, "denyWrite")]) {
     for (const path of creatable(expand(rule))) map.restrict(["write"], "read", path, rule);
   }
   const unreadable = [...host.unreadable, ...configuredRules(workspace, "denyRead")];
-  const history = await hiddenHistory(workspace, guarded.repositories, unreadable);
+  const masks = stubs.flatMap((stub) =>
+    filesToMask(stub, workspace, search).map((base) => ({ base, source: stub.bannedBy?.source ?? "", stub })),
+  );
+  const maskedInProject = masks.flatMap(({ base, source }) => (isInside(project.root, base) ? { base, source } : []));
+  const history = await hiddenHistory(workspace, guarded.repositories, [...unreadable, ...maskedInProject]);
   for (const rule of [...unreadable, ...history]) {
     for (const path of present(expand(rule))) map.restrict(["write", "read"], "none", path, rule);
   }
 
   for (const path of [builtFile(), process.execPath, codeFolder]) map.change(["none"], "read", path);
   for (const path of [folders.scratch, folders.caches]) map.change(["none", "read"], "write", path);
-  for (const stub of stubs) {
-    for (const path of filesToMask(stub, workspace, listings)) {
-      map.change(["write", "read"], "none", path, stub.bannedBy?.source, stub.file);
-    }
-  }
+  for (const { base, source, stub } of masks) map.change(["write", "read"], "none", base, source, stub.file);
 
   const zones = map.list();
-  const changedAfterMs = guarded.isComplete ? undefined : startMs;
-  const repositoryCheck = { projectRoot: project.root, ownRepository: ownRepository(project), zones, changedAfterMs };
+  const repositoryCheck = { projectRoot: project.root, ownRepository: ownRepository(project), zones };
   return {
     zones,
     links: links.filter(({ path }) => map.accessAt(path) === "none"),

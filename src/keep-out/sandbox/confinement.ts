@@ -76,7 +76,7 @@ export async function sandboxStatus(workspace: Workspace): Promise<SandboxStatus
   return {
     confinement: confinement.kind,
     problem: absence && { reason: tr(...absence.reason), remedy: tr(...absence.remedy) },
-    refusesToRun: absence !== undefined && workspace.config.sandbox.required,
+    refusesToRun: absence !== undefined && workspace.config.sandbox.required === true,
     runtimes: LANGUAGES.map((language) => ({ language, runtime: findRuntime(language, env) })),
   };
 }

@@ -28,7 +28,7 @@ export function gitFolderBehind(dotGit: string): string {
 
 /** Whether a directory entry marks a repository. A bare one has no `.git`, and Git obeys its config all the same. */
 export function marksRepository(path: string, name: string): boolean {
-  const lowered = name.toLowerCase();
+  const lowered = name.length === 4 ? name.toLowerCase() : name;
   if (lowered !== "head") return lowered === ".git";
   const folder = dirname(path);
   return isFile(join(folder, "commondir")) || (isFolder(join(folder, "objects")) && isFolder(join(folder, "refs")));

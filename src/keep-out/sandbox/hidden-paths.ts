@@ -7,6 +7,7 @@ import { entriesOf, type PathRule } from "../../core/path-rules.ts";
 import type { Workspace } from "../../core/workspace/workspace.ts";
 import { HOSTS } from "../../hosts/list.ts";
 import { ownRepository } from "./git-folders.ts";
+import { hiddenSystemPaths, SYSTEM_CREDENTIALS, shownSystemPaths } from "./system-paths.ts";
 import { toolchainPaths } from "./toolchains.ts";
 
 /** The home folder is hidden whole. These stay hidden even inside a part of it that is shown. */
@@ -28,26 +29,26 @@ const VARIABLES_THAT_MOVE_CREDENTIALS = [
   ...["AWS_SHARED_CREDENTIALS_FILE", "GOOGLE_APPLICATION_CREDENTIALS", "GH_CONFIG_DIR", "NPM_CONFIG_USERCONFIG"],
 ];
 
-/** Where WSL shows the home folders of Windows. */
-const WINDOWS_HOMES = "/mnt/c/Users";
-
-export const HOME_FOLDER = "the user's home folder, outside the project";
+export const OUTSIDE = "outside the project";
 export const CREDENTIALS = "a credential store";
 export const OWN_STORE = "ctxkit's own store";
 
 export interface HiddenPaths {
   /** Hidden but for `shown` and `exceptions`. */
-  homes: string[];
+  closed: string[];
   /** A function, since finding the toolchains takes time that a search does not need to spend. */
   shown(): string[];
   /** Credentials and our store, which `exceptions` can open. */
   builtIn: PathRule[];
   exceptions: string[];
+  /** The folders that the user has added to the project, here or in the host. */
+  added: string[];
 }
 
 function credentialPaths(env: Environment): string[] {
   const home = userHome(env);
   return [
+    ...SYSTEM_CREDENTIALS,
     ...[...CREDENTIALS_IN_HOME, ...HOSTS.flatMap(({ paths }) => paths.private)].map((path) => join(home, path)),
     ...CREDENTIALS_IN_CONFIG.map((path) => join(env.XDG_CONFIG_HOME || join(home, ".config"), path)),
     ...HOSTS.flatMap(({ paths }) => paths.moved?.(env, home) ?? []),
@@ -78,19 +79,27 @@ export function allowedPaths({ config, env, project }: Workspace, key: "allowRea
 /** Where the home folder is the project, or the root, its settings are hidden and the rest is not. */
 function homePaths({ env, project }: Workspace): string[] {
   const home = realPathOf(userHome(env));
-  if (!isInside(project.root, home) && dirname(home) !== home) return [home, WINDOWS_HOMES];
+  if (!isInside(project.root, home) && dirname(home) !== home) return [home];
   const settings = entriesOf(home).filter(({ name }) => /^\.|^(Library|AppData)$/.test(name));
-  return [...settings.map(({ name }) => join(home, name)), WINDOWS_HOMES];
+  return settings.map(({ name }) => join(home, name));
 }
 
 /** `openedByHost` is what the caller's host lets this session read outside the project. */
 export function hiddenPaths(workspace: Workspace, openedByHost: readonly string[] = []): HiddenPaths {
-  const { env, cwd, project } = workspace;
-  const repository = ownRepository(project);
+  const { config, env, cwd, project } = workspace;
   const staysPut = (path: string): boolean => !isLinkOut(path, project.root);
+  const readable = [...openedByHost.filter(staysPut), ...allowedPaths(workspace, "allowRead")];
+  const writable = allowedPaths(workspace, "allowWrite");
+  const isOpened = (path: string): boolean => [project.root, ...readable].some((folder) => isInside(folder, path));
   return {
-    homes: homePaths(workspace),
-    shown: () => [...toolchainPaths(workspace), ...allowedPaths(workspace, "allowWrite"), ...[cwd].filter(staysPut)],
+    closed: [...hiddenSystemPaths().filter((path) => !isOpened(path)), ...homePaths(workspace)],
+    shown: () => [
+      ...shownSystemPaths(config.sandbox.allowUnixSockets),
+      ...toolchainPaths(workspace),
+      ...writable,
+      ...[cwd].filter(staysPut),
+    ],
+    added: [...readable, ...writable],
     builtIn: [
       ...credentialPaths(env).map((base) => ({ base, source: CREDENTIALS })),
       ...storePaths(workspace).map((base) => ({ base, source: OWN_STORE })),
@@ -98,8 +107,8 @@ export function hiddenPaths(workspace: Workspace, openedByHost: readonly string[
     exceptions: [
       project.root,
       ...HOSTS.flatMap(({ paths }) => paths.readable?.(env, userHome(env)) ?? []),
-      ...[repository, ...openedByHost].filter(staysPut),
-      ...allowedPaths(workspace, "allowRead"),
+      ...[ownRepository(project)].filter(staysPut),
+      ...readable,
     ],
   };
 }

@@ -11,6 +11,8 @@ export interface LaunchRequest {
   env: Environment;
   zones: readonly Zone[];
   links: readonly Link[];
+  /** Names that may not be created or replaced, for a confinement that can forbid a name. */
+  watched: readonly string[];
   network: "closed" | "open" | DomainProxy;
   allowUnixSockets: boolean;
   lease: SandboxLease;

@@ -1,11 +1,11 @@
-// Code may create a repository, as `cargo new` does, and no mount can protect one that does not exist yet. The user's
-// Git would obey its config and hooks, so whatever in them could start a program is moved aside when the run ends.
-import { lstatSync } from "node:fs";
-import { dirname, join } from "node:path";
-import { isInside } from "../../core/base/files.ts";
+// Code may create a repository, as `cargo new` does. Linux can forbid a place but not a name, so no mount protects one
+// that does not exist yet. Git run there would obey its config and hooks, so those end the run and are moved aside.
+import { dirname, join, resolve } from "node:path";
+import { isInside, realPathOf } from "../../core/base/files.ts";
+import { FileSearch } from "../../core/file-search.ts";
 import { isFolder, isLink } from "../../core/path-kinds.ts";
-import { entriesOf, search } from "../../core/path-rules.ts";
-import { gitFolderBehind, isDotGit, marksRepository, textOf } from "./git-folders.ts";
+import { entriesOf } from "../../core/path-rules.ts";
+import { gitFolderBehind, gitValues, isDotGit, marksRepository, textOf } from "./git-folders.ts";
 import { type Zone, zoneAt } from "./zones.ts";
 
 /** What must be known of the time before a run, to tell which repositories it may have written. */
@@ -13,13 +13,17 @@ export interface RepositoryCheck {
   projectRoot: string;
   ownRepository: string;
   zones: Zone[];
-  /** Set when the project was too large to lock every repository. Those unchanged since are then the user's. */
-  changedAfterMs?: number;
 }
 
-/** The keys that `git init` and `git clone` write, and the author's name. */
-const INERT_KEY =
-  /^(core\.(repositoryformatversion|filemode|bare|logallrefupdates|ignorecase|precomposeunicode|symlinks|autocrlf)|extensions\.(objectformat|refstorage)|user\.(name|email)|remote\.(url|fetch|tagopt)|branch\.(remote|merge))$/i;
+/** The keys that `git init` and `git clone` write, and those that tests and build tools add. */
+const INERT_KEY = new RegExp(
+  `^(${[
+    "core.(repositoryformatversion|filemode|bare|logallrefupdates|ignorecase|precomposeunicode|symlinks|autocrlf|sparsecheckout)",
+    "extensions.(objectformat|refstorage)|remote.(url|fetch|tagopt|mirror)|branch.(remote|merge|rebase)",
+    "user.(name|email)|gc.auto|advice.\\w+|submodule.(active|url)",
+  ].join("|")})$`,
+  "i",
+);
 
 /** Any line that is not plainly inert counts against the file. */
 function isInertConfig(text: string): boolean {
@@ -47,16 +51,23 @@ function armedParts(gitFolder: string): string[] {
   return Object.keys(isArmed).filter((path) => isArmed[path]);
 }
 
+/** Whether a `.git` file is that of a worktree or submodule which the user has added. Their data names its checkout. */
+function isUsersCheckout(dotGit: string, ownRepository: string): boolean {
+  const folder = gitFolderBehind(dotGit);
+  const worktree = dirname(textOf(join(folder, "gitdir")).trim());
+  const checkouts = [worktree, ...gitValues(textOf(join(folder, "config")), "worktree")];
+  return (
+    isInside(ownRepository, folder) && checkouts.some((path) => realPathOf(resolve(folder, path)) === dirname(dotGit))
+  );
+}
+
 /** The files and folders by which a repository that the run could write would make Git start a program. */
-export function plantedGitPaths({ projectRoot, ownRepository, zones, changedAfterMs }: RepositoryCheck): string[] {
-  const isSuspect = (path: string): boolean =>
-    zoneAt(zones, path)?.access === "write" &&
-    (changedAfterMs === undefined || lstatSync(path).ctimeMs >= changedAfterMs);
+export function plantedGitPaths({ projectRoot, ownRepository, zones }: RepositoryCheck): string[] {
+  const isWritable = (path: string): boolean => zoneAt(zones, path)?.access === "write";
   const partsOf = (mark: string): string[] => {
     if (!isDotGit(mark)) return armedParts(dirname(mark));
     if (isFolder(mark) && !isLink(mark)) return armedParts(mark);
-    // The user may add a worktree or a submodule while code runs.
-    return isInside(ownRepository, gitFolderBehind(mark)) ? [] : [mark];
+    return isUsersCheckout(mark, ownRepository) ? [] : [mark];
   };
-  return search(projectRoot, Infinity, marksRepository).paths.flatMap(partsOf).filter(isSuspect);
+  return new FileSearch(projectRoot).find(projectRoot, marksRepository).paths.filter(isWritable).flatMap(partsOf);
 }

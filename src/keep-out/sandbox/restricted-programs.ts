@@ -1,16 +1,18 @@
 // Holds the user's command rules while code runs, however it spells a command. Each program that a rule names gets a
 // stub at the front of PATH, which judges the real arguments. One that a rule bans whole is also masked where it lies.
-import { mkdirSync, writeFileSync } from "node:fs";
-import { basename, delimiter, dirname, join, resolve } from "node:path";
+import { mkdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { basename, delimiter, dirname, extname, join, resolve } from "node:path";
 import { type Environment, resolveUserPath } from "../../core/base/environment.ts";
 import { realPathOf } from "../../core/base/files.ts";
 import { groupBy } from "../../core/base/group-by.ts";
 import { findProgram, withCompletePath } from "../../core/base/programs.ts";
-import { type Listings, search } from "../../core/path-rules.ts";
+import type { FileSearch } from "../../core/file-search.ts";
+import { isFile } from "../../core/path-kinds.ts";
 import { quoteWord } from "../../core/shell/quote.ts";
 import { POSIX_SHELLS } from "../../core/shell/scripts.ts";
 import type { Workspace } from "../../core/workspace/workspace.ts";
 import type { RestrictedCommand } from "../../hosts/permissions/rules.ts";
+import { isInPackage } from "./covered-paths.ts";
 
 export interface Stub {
   /** The program as the rules spell it: a name or a path. */
@@ -50,22 +52,52 @@ function installedFiles(program: string, { env, cwd, project }: Workspace): stri
 const isShared = (file: string, program: string): boolean =>
   MULTI_CALL.test(basename(file)) && basename(file) !== program;
 
-/** Whether confinement alone keeps code from breaking the rule, so that its text need not be suspected. */
-export function isEnforcedByMask(rule: RestrictedCommand, workspace: Workspace): boolean {
+/** Whether confinement alone keeps this code from breaking the rule. It may name a file that no mask covers. */
+export function isEnforcedByMask(rule: RestrictedCommand, code: string, workspace: Workspace): boolean {
   const program = bansWholeProgram(rule) ? programOf(rule) : undefined;
-  const files = program ? installedFiles(program, workspace) : [];
-  return files.length > 0 && !files.some((file) => isShared(file, program ?? ""));
+  if (!program) return false;
+  const files = installedFiles(program, workspace);
+  const isNamed = code.includes(files.length > 0 ? `/${basename(program)}` : program);
+  return !isNamed && !files.some((file) => isShared(file, program));
 }
 
-export function filesToMask({ program, bannedBy }: Stub, workspace: Workspace, listings: Listings): string[] {
+/** Where an installation keeps a second copy of a program, as Git does, and a version manager the real ones. */
+function twinsOf(file: string, search: FileSearch): string[] {
+  const [name, prefix] = [basename(file), dirname(dirname(file))];
+  const depths = basename(dirname(file)) === "shims" ? { versions: 3, installs: 4 } : { lib: 2, libexec: 2 };
+  return Object.entries(depths).flatMap(
+    ([folder, maxDepth]) =>
+      search.find(join(prefix, folder), (path, each) => each === name && isFile(path), { maxDepth }).paths,
+  );
+}
+
+function haveSameBytes(one: string, other: string): boolean {
+  try {
+    return (
+      statSync(one).size === statSync(other).size && isFile(other) && readFileSync(one).equals(readFileSync(other))
+    );
+  } catch {
+    return false; // What we cannot read, code cannot copy.
+  }
+}
+
+/** The files of a program that is banned whole. Code can neither run nor read them, so it can make no copy. */
+export function filesToMask({ program, bannedBy }: Stub, workspace: Workspace, search: FileSearch): string[] {
   if (!bannedBy) return [];
-  const isCopy = (path: string, name: string): boolean => name === program && findProgram(path, {}) !== undefined;
-  const inProject = search(workspace.project.root, Infinity, isCopy, listings).paths.map(realPathOf);
+  const { root } = workspace.project;
+  const installed = installedFiles(program, workspace).filter((file) => !isShared(file, program));
+  const known = [...installed, ...installed.flatMap((file) => twinsOf(file, search))];
+  const isCopy = (path: string, name: string): boolean =>
+    installed.length > 0 &&
+    ["", extname(program)].includes(extname(name)) &&
+    !isInPackage(root, path) &&
+    installed.some((file) => haveSameBytes(file, path));
+  const isWanted = (path: string, name: string): boolean =>
+    name === program ? findProgram(path, {}) !== undefined : isCopy(path, name);
+  const files = [...known, ...search.find(root, isWanted).paths];
   // Behind the proxy, a helper of ours needs Node inside the sandbox.
   const needed = workspace.config.sandbox.allowDomains.length > 0 ? realPathOf(process.execPath) : undefined;
-  return [...installedFiles(program, workspace), ...inProject].filter(
-    (file) => file !== needed && !isShared(file, program),
-  );
+  return files.map(realPathOf).filter((file) => file !== needed && !isShared(file, program));
 }
 
 function refusal(program: string, { verdict, source }: RestrictedCommand): string {

@@ -8,7 +8,7 @@ import { findSystemProgram, withCompletePath } from "../../core/base/programs.ts
 import { stripEscapes } from "../../core/text/control-codes.ts";
 import { decodeUtf8 } from "../../core/text/utf8.ts";
 import type { Workspace } from "../../core/workspace/workspace.ts";
-import { type Aftercare, isBreached, planAftercare, undoBreaches } from "./aftercare.ts";
+import { type Aftercare, breachDetector, planAftercare, undoBreaches } from "./aftercare.ts";
 import { explainBlocks } from "./blocked.ts";
 import { type Boundary, drawBoundary, type HostLimits } from "./boundary.ts";
 import { type Confinement, explainAbsence, findConfinement } from "./confinement.ts";
@@ -69,11 +69,23 @@ function gitVariables({ env }: Workspace, { zones }: Boundary): Environment {
   return isHidden ? { GIT_CONFIG_GLOBAL: "/dev/null" } : {};
 }
 
-function refuseIfUnsafe(confinement: Confinement, { workspace, host }: RunRequest): void {
-  if (confinement.kind !== "none" || !(workspace.config.sandbox.required || host.isReadOnly)) return;
+/** Why code may not run unconfined. It never gets more than the host's own shell would give it. */
+function needForConfinement({ workspace, host }: RunRequest): string | undefined {
+  const { required } = workspace.config.sandbox;
+  if (host.isReadOnly) return "the host is in a read-only mode";
+  if (required === "auto") return host.isSandboxed ? "the host confines its own commands" : undefined;
+  return required ? "sandbox.required is set" : undefined;
+}
+
+function refuseIfUnsafe(confinement: Confinement, request: RunRequest): void {
+  const need = needForConfinement(request);
+  if (confinement.kind !== "none" || !need) return;
   const { reason, remedy } = explainAbsence(confinement);
-  const need = host.isReadOnly ? "the host is in a read-only mode" : "sandbox.required is set";
-  throw new CtxkitError("NO_SANDBOX", `Nothing was run: ${need}, and ${reason[0]}.`, `For the user: ${remedy[0]}`);
+  throw new CtxkitError(
+    "NO_SANDBOX",
+    `Nothing was run: ${need}, and ${reason[0]}.`,
+    `Use your own shell tool. For the user: ${remedy[0]}`,
+  );
 }
 
 async function networkFor({ config, env }: Workspace, confinement: Confinement): Promise<LaunchRequest["network"]> {
@@ -138,8 +150,18 @@ async function prepare(request: RunRequest, setting: Setting): Promise<{ spawn: 
     ...script.env,
   };
   const { allowUnixSockets } = workspace.config.sandbox;
-  const { zones = [], links = [] } = boundary ?? {};
-  const launch = await confine(confinement, { argv, cwd, env, zones, links, network, allowUnixSockets, lease });
+  const { zones = [], links = [], watched = [] } = boundary ?? {};
+  const launch = await confine(confinement, {
+    argv,
+    cwd,
+    env,
+    zones,
+    links,
+    watched,
+    network,
+    allowUnixSockets,
+    lease,
+  });
   return { spawn: { ...launch, cwd, stdinFile, pipes }, boundary };
 }
 
@@ -163,7 +185,7 @@ export async function startRun(request: RunRequest): Promise<SandboxRun> {
   try {
     const { spawn, boundary } = await prepare(request, setting);
     const { aftercare = { watched: [], mounted: [], repositoryCheck: undefined } } = setting;
-    const supervision = { stdout, stderr, timeoutMs, maxOutputBytes, signal, isBreached: () => isBreached(aftercare) };
+    const supervision = { stdout, stderr, timeoutMs, maxOutputBytes, signal, isBreached: breachDetector(aftercare) };
     const ended = supervise(await spawnLaunch(spawn), supervision)
       .then((ending) => ({
         ...ending,

@@ -29,7 +29,7 @@ const RULES: Record<Zone["access"], string[]> = {
 const text = (path: string): string => `"${path.replace(/["\\]/g, "\\$&")}"`;
 
 /** The last rule that matches decides, and zones come outer before inner. */
-function fileRules({ zones, links }: LaunchRequest): string[] {
+function fileRules({ zones, links, watched }: LaunchRequest): string[] {
   const above = (paths: string[]): string[] => [...new Set(paths.flatMap((path) => foldersUpFrom(path).slice(1)))];
   const shown = [...zones.filter(({ access }) => access !== "none"), ...links].map(({ path }) => path);
   const restricted = zones.filter(({ access }) => access !== "write").map(({ path }) => path);
@@ -38,6 +38,7 @@ function fileRules({ zones, links }: LaunchRequest): string[] {
     // Resolving a path looks at each folder and link on the way.
     ...above(shown).map((folder) => `(allow file-read-metadata (literal ${text(folder)}))`),
     ...links.map(({ path }) => `(allow file-read* (literal ${text(path)}))`),
+    ...watched.map((path) => `(deny file-write* (literal ${text(path)}))`),
     // Renaming a folder would take what is in it out of its zone.
     ...above(restricted).map((folder) => `(deny file-write-unlink (literal ${text(folder)}))`),
   ];

@@ -1,4 +1,5 @@
 // Our tools must not be a way around the host's own rules, nor a way to the user's keys.
+import { parse } from "node:path";
 import { resolveUserPath } from "../../core/base/environment.ts";
 import { CtxkitError } from "../../core/base/errors.ts";
 import { isInside, realPathOf } from "../../core/base/files.ts";
@@ -8,12 +9,12 @@ import type { Caller } from "../../hosts/api/hook-event.ts";
 import { HOSTS } from "../../hosts/list.ts";
 import type { HostPermissions } from "../../hosts/permissions/rules.ts";
 import { sandboxFolders } from "../sandbox/folders.ts";
-import { CREDENTIALS, configuredRules, HOME_FOLDER, hiddenPaths, OWN_STORE } from "../sandbox/hidden-paths.ts";
+import { CREDENTIALS, configuredRules, hiddenPaths, OUTSIDE, OWN_STORE } from "../sandbox/hidden-paths.ts";
 
 export interface ReadAccess {
   /** Whether an absolute path may be read, wherever its symlinks lead. Cheap enough for each file of a folder. */
   allows(path: string): boolean;
-  /** The same for a file that is already indexed, which the user may have chosen anywhere in their home folder. */
+  /** The same for a file that is already indexed, which the user may have chosen anywhere. */
   allowsIndexed(path: string): boolean;
   /** Makes a path that the model gave absolute. Throws, naming the rule, if it may not be read. */
   resolve(path: string): string;
@@ -52,10 +53,10 @@ function refusal(path: string, { source }: PathRule): CtxkitError {
   const refuse = (cause: string, nextStep: string): CtxkitError =>
     new CtxkitError("READ_DENIED", `Blocked: ${path} ${cause}.`, nextStep);
   if (source === OWN_STORE) return refuse(`is in ${source}`, "Use ctx_search or retrieve_original instead.");
-  if (source !== CREDENTIALS && source !== HOME_FOLDER)
+  if (source !== CREDENTIALS && source !== OUTSIDE)
     return refuse(`is covered by ${source}`, "Only the user can change that rule.");
   return refuse(
-    `is in ${source}`,
+    source === OUTSIDE ? `is ${source}` : `is in ${source}`,
     "Use your own tools, or the user can allow it with sandbox.allowRead in ctxkit's config.json.",
   );
 }
@@ -63,13 +64,13 @@ function refusal(path: string, { source }: PathRule): CtxkitError {
 /** What this caller may read: the same as its sandboxed code. */
 export async function readAccess(workspace: Workspace, caller: Caller): Promise<ReadAccess> {
   const { unreadable, readable } = await callerPermissions(workspace, caller);
-  const { homes, shown, builtIn, exceptions } = hiddenPaths(workspace, readable);
+  const { closed, shown, builtIn, exceptions } = hiddenPaths(workspace, readable);
   const compile = (rule: PathRule) => ({ rule, matches: matcherOf(rule) });
   const denied = [...unreadable, ...configuredRules(workspace, "denyRead")].map(compile);
   const hidden = builtIn.map((rule) => compile({ ...rule, base: realPathOf(rule.base) }));
   const opened = [...exceptions, sandboxFolders(workspace).scratch].map(realPathOf);
-  const closedHomes = homes.map(realPathOf);
-  let openInHomes: string[] | undefined;
+  const closedPaths = closed.map(realPathOf);
+  let visible: string[] | undefined;
 
   function ruleAgainst(path: string): PathRule | undefined {
     const real = realPathOf(path);
@@ -82,25 +83,27 @@ export async function readAccess(workspace: Workspace, caller: Caller): Promise<
     )?.rule;
   }
 
-  function homeAround(path: string): PathRule | undefined {
+  function closedAround(path: string): PathRule | undefined {
     const real = realPathOf(path);
-    openInHomes ??= [...opened, ...shown().map(realPathOf)];
-    const around = openInHomes.filter((open) => isInside(open, real));
-    const isOpened = (home: string): boolean => around.some((open) => isInside(home, open));
-    const base = closedHomes.find((home) => isInside(home, real) && !isOpened(home));
-    return base === undefined ? undefined : { base, source: HOME_FOLDER };
+    visible ??= [...opened, ...shown().map(realPathOf)];
+    const around = visible.filter((open) => isInside(open, real));
+    const isOpened = (folder: string): boolean => around.some((open) => isInside(folder, open));
+    // Windows has no system folder that a tool needs, so every drive is closed.
+    const drive = process.platform === "win32" ? [parse(real).root] : [];
+    const base = [...closedPaths, ...drive].find((folder) => isInside(folder, real) && !isOpened(folder));
+    return base === undefined ? undefined : { base, source: OUTSIDE };
   }
   // A process's folder shows its environment, and leads to any of its open files.
   const isProcessInfo = (path: string): boolean => /^\/proc\/\d+(\/|$)/.test(realPathOf(path));
 
   return {
-    allows: (path) => !isProcessInfo(path) && !ruleAgainst(path) && !homeAround(path),
+    allows: (path) => !isProcessInfo(path) && !ruleAgainst(path) && !closedAround(path),
     allowsIndexed: (path) => !isProcessInfo(path) && !ruleAgainst(path),
     resolve(path) {
       const absolute = resolveUserPath(path, workspace.cwd, workspace.env);
       const rule = isProcessInfo(absolute)
         ? { base: absolute, source: "the rule on processes" }
-        : (ruleAgainst(absolute) ?? homeAround(absolute));
+        : (ruleAgainst(absolute) ?? closedAround(absolute));
       if (rule) throw refusal(path, rule);
       return absolute;
     },

@@ -41,7 +41,19 @@ describe("a command that is handed to ctxkit", () => {
       ["ctxkit run -- sh -c 'echo x > generated/api.ts'", "deny"],
       ["ctxkit run -- sh -c 'cd generated; { echo x; } >> new.ts'", "deny"],
       ["ctxkit run -- sh -c 'cat *.md *env < generated/api.ts > out.txt 2>&1'", undefined],
+      ["ctxkit run -- echo x > generated/api.ts", "deny"],
+      ["ctxkit run -- cat < .env", "deny"],
+      ["ctxkit run -- cat .{env,x}", "deny"],
+      ["F=.env; ctxkit run -- cat $F", "deny"],
+      ["echo .env | xargs ctxkit run -- cat", "deny"],
+      ["ctxkit run -- pwsh -c 'echo x>generated/api.ts'", "deny"],
+      ["ctxkit run -- pwsh -NoP -Com 'make *>> generated\\new.log'", "deny"],
+      ["ctxkit run -- powershell -ep Bypass 'sl -Path generated; 1 | Out-File api.ts'", "deny"],
+      [`ctxkit run -- pwsh -e ${Buffer.from("gc .env", "utf16le").toString("base64")}`, "deny"],
+      ["ctxkit run -- pwsh -c 'gc generated/api.ts 2>&1 > out.txt 3> $null'", undefined],
       ["ctxkit run -- git push", "ask"],
+      ["ctxkit run -- git $VERB", "ask"],
+      ["ctxkit run -- git log $RANGE", undefined],
       ["ctxkit run -- $TOOL", "ask"],
       ["echo deployer | xargs ctxkit run --", "ask"],
       ["ctxkit run -- python3 -c 'import os; os.system(\"deployer\")'", "ask"],
@@ -54,6 +66,18 @@ describe("a command that is handed to ctxkit", () => {
     const event = { kind: "beforeTool", tool, canAsk: true, cwd: user.project, caller: { host: "claude-code" } };
     expect(Object.keys((await guardRun(event, user.env)) ?? {})[0]).toBe(expected);
   });
+});
+
+test.each([
+  ["ctxkit run -- make 2> generated\\api.ts", "deny"],
+  ["ctxkit run -- cmd /c 'echo x > generated/api.ts'", "deny"],
+  ["& ctx`kit run -- deploy`er", "deny"],
+  ["ctxkit run -- make > out.txt 2>&1", undefined],
+])("in PowerShell, %s: %s", async (command, expected) => {
+  const user = guardedUser();
+  const tool = { kind: "shell", syntax: "powershell", command };
+  const event = { kind: "beforeTool", tool, canAsk: true, cwd: user.project, caller: { host: "claude-code" } };
+  expect(Object.keys((await guardRun(event, user.env)) ?? {})[0]).toBe(expected);
 });
 
 test.each(['{"features":{"compress":false,"keepOut":false}}', '{"features":1}', "{"])(

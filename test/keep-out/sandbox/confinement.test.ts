@@ -16,7 +16,7 @@ import { createInterface } from "node:readline";
 import { beforeAll, describe, expect, test } from "vitest";
 import { findProgram, needsProgram } from "../../support/needs.mjs";
 import { binary, newUser, onCleanUp } from "../../support/user.mjs";
-import { canConfine, hasBubblewrap, serverFor, until } from "./support.ts";
+import { canConfine, hasBubblewrap, serverFor, shellIn, until } from "./support.ts";
 
 const read = (...path) => readFileSync(join(...path), "utf8");
 
@@ -86,7 +86,8 @@ describe.runIf(canConfine)("by default", () => {
   });
 
   test("the folder around a protected file cannot be moved aside, but files move freely", async () => {
-    await server.shell("mv .git git2; mv packages/app packages/old; mv packages old");
+    const moved = await server.shell("mv .git git2; mv packages/app packages/old; mv packages old");
+    expect(moved.text).not.toContain("allowWrite");
     expect(existsSync(join(user.project, ".git/config"))).toBe(true);
     expect(existsSync(join(user.project, "packages/app/.claude"))).toBe(true);
     const { text } = await server.run(
@@ -164,8 +165,9 @@ describe.runIf(canConfine)("by default", () => {
   test.runIf(needsProgram("cargo"))("cargo build works", async () => {
     // rustup looks for its toolchains in the home folder, and this user's is empty.
     const rustupHome = join(dirname(findProgram("cargo")), "../../.rustup");
-    const code = `export RUSTUP_HOME=${rustupHome}; cargo new -q --lib --vcs none rust && cd rust && cargo build -q`;
-    expect(await server.shell(code)).toMatchObject({ text: "(no output)", failed: false });
+    const withRust = await serverFor(user, { env: { RUSTUP_HOME: rustupHome } });
+    const code = "cargo new -q --lib --vcs none rust && cd rust && cargo build -q";
+    expect(await withRust.shell(code)).toMatchObject({ text: "(no output)", failed: false });
   });
 });
 
@@ -205,6 +207,16 @@ describe.runIf(hasBubblewrap)("on Linux", () => {
     await until(() => expect(existsSync(join(user.project, "ready"))).toBe(true));
     renameSync(user.write("draft", "new"), hidden);
     expect([(await running).text, read(hidden)]).toEqual(["Stopped: a protected file changed while it ran.", "new"]);
+  });
+
+  test("a pattern holds in dependency folders and added ones, and spares the code of packages", async () => {
+    const user = newUser({ config: { sandbox: { allowRead: ["~/added"] } } });
+    user.write("~/.claude/settings.json", { permissions: { deny: ["Read(//**/*token*)"] } });
+    const hidden = ["node_modules/a/token.txt", ".venv/tokens/a", "node_modules/.cache/token.js", "~/added/a/b/token"];
+    const shown = [".venv/lib/site-packages/a/tokens.py", "node_modules/js-tokens/lib/index.js"];
+    for (const path of [...hidden, ...shown]) user.write(path, "made-up-key");
+    const { text } = await shellIn(user, "grep -rls made-up-ke[y] .venv node_modules ~/added; true");
+    expect(text).toBe(shown.join("\n"));
   });
 
   test("Git cannot be sent elsewhere for its config, not even while the run lasts", async () => {

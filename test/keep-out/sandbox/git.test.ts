@@ -35,6 +35,9 @@ describe.runIf(hasBubblewrap)("confined code", () => {
       "git init -q sub; cd sub/.git/hooks; printf '#!/bin/sh\\ntouch MARK' > post-index-change; chmod +x post*",
     ],
     ["a pointer to its scratch folder", 'git init -q --separate-git-dir "$TMPDIR/g" sub; cd sub; ARM'],
+    ["a pointer to the user's own repository", "mkdir sub; echo 'gitdir: ../.git' > sub/.git"],
+    ["one among the packages", "git init -q node_modules/a; ln -s node_modules/a sub; cd sub; ARM"],
+    ["one that it keeps while it runs", "git init -q sub; cd sub; ARM; sleep 600"],
     [
       "a bare repository",
       "git init -q --bare sub; cd sub; git config core.bare false; git config core.worktree .; ARM",
@@ -62,11 +65,22 @@ describe.runIf(hasBubblewrap)("confined code", () => {
     expect([readdirSync(join(user.project, "lib")), sh("cat tools/clean.sh")]).toEqual([[], "cat"]);
   });
 
+  test("cannot fill a submodule that only the index lists, whatever its folder holds", async () => {
+    const { user, sh } = userWithHistory();
+    user.write("filled/a.txt", "");
+    const submodules = ["missing/lib", "filled"];
+    for (const path of submodules) sh(`git update-index --add --cacheinfo 160000,$(git rev-parse HEAD),${path}`);
+    const { text } = await shellIn(user, `for s in ${submodules.join(" ")}; do git init -q $s && echo made; done`);
+    expect(text).not.toContain("made");
+  });
+
   test("is undone even if the server is killed, and leaves no placeholder", async () => {
     const { user, sh, arm } = userWithHistory();
     const server = await serverFor(user);
-    await server.shell(`git init -q sub; cd sub; ${arm}; touch ready; sleep 600`, { background: true, timeout: 1 });
+    await server.shell(`git init -q sub; cd sub; touch ready; sleep 600`, { background: true, timeout: 1 });
     await until(() => expect(existsSync(join(user.project, "sub/ready"))).toBe(true));
+    process.kill(server.pid, "SIGSTOP");
+    sh(`cd sub; ${arm}`);
     process.kill(server.pid, "SIGKILL");
     await until(() => expect(readdirSync(user.project).sort()).toEqual([".git", "a.txt", "sub"]));
     expect(sh("git -C sub config --list")).not.toContain("fsmonitor");

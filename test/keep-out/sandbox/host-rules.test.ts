@@ -38,7 +38,7 @@ describe("what a caller may read", () => {
   test.each([
     ["~/.ssh/id_test", "sandbox.allowRead"],
     ["keys/id_test", "credential"],
-    ["~/other/.env", "home folder"],
+    ["~/other/.env", "outside the project"],
     ["../.ctxkit/memory.db", "own store"],
     [".env", "Read(./.env)"],
     ["docs/db.txt", "Read(/secrets/**)"],

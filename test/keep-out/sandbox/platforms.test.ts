@@ -43,7 +43,8 @@ test.runIf(process.platform !== "win32")(
       { path: '/Users/a/app/[id]/it\'s "a" *.pem', access: "none" },
     ];
     const links = [{ path: "/Users/a/code", target: "app" }];
-    const request = { argv: ["node"], env: { TMPDIR: "/scratch" }, zones, links, network: "closed" };
+    const watched = ["/Users/a/app/zcode.json"];
+    const request = { argv: ["node"], env: { TMPDIR: "/scratch" }, zones, links, watched, network: "closed" };
     const { argv } = await launchInSeatbelt(request);
     const profile = argv[argv.indexOf("/usr/bin/sandbox-exec") + 2];
     expect(profile.split("\n").filter((line) => line.includes('(subpath "/Users/a'))).toEqual([
@@ -55,6 +56,7 @@ test.runIf(process.platform !== "win32")(
     ]);
     expect(profile).toContain('(deny file-write-unlink (literal "/Users/a/app/[id]"))');
     expect(profile).toContain('(allow file-read* (literal "/Users/a/code"))');
+    expect(profile).toContain('(deny file-write* (literal "/Users/a/app/zcode.json"))');
     expect(profile).toMatch(/^\(version 1\)\n\(deny default/);
     expect(profile).not.toContain("(allow network*)");
     expect(argv).toContain("/usr/bin/env");

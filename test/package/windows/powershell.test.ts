@@ -1,7 +1,9 @@
 // What ctxkit writes for PowerShell, in a real one. The README here says how to run this.
 import { spawnSync } from "node:child_process";
+import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test, vi } from "vitest";
+import { parsePowerShell } from "../../../src/core/shell/powershell.ts";
 import { shellLine } from "../../../src/hosts/settings/commands.ts";
 import { prepareScript } from "../../../src/keep-out/sandbox/script.ts";
 import { binary, newUser } from "../../support/user.mjs";
@@ -59,4 +61,14 @@ test("`run` keeps its command's flags behind a .ps1 shim, from which PowerShell 
   user.write("ctxkit.ps1", `& node '${binary}' $args`);
   const line = `${join(user.project, "ctxkit.ps1")} run -- node --print 6*7`;
   expect(pwsh(["-Command", line]).stdout).toBe("42\n");
+});
+
+test("the files that a line's redirects write are those that ctxkit reads from it", () => {
+  const line =
+    "echo a >one 2>&1; echo b 2>> 't''wo'; echo c *> \"th`\"ree\"; & { echo d } 3>fo` ur; 5 > five; echo '>no'";
+  const cwd = user.newProject("redirects");
+  pwsh(["-Command", line], { cwd });
+  const redirects = parsePowerShell(line).commands.flatMap((command) => command.redirects);
+  const targets = redirects.flatMap(({ operator, target }) => (operator === ">&" ? [] : target));
+  expect([".git", ...targets].sort()).toEqual(readdirSync(cwd).sort());
 });

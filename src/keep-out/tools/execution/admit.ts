@@ -7,7 +7,7 @@ import { parseScript } from "../../../core/shell/scripts.ts";
 import type { Workspace } from "../../../core/workspace/workspace.ts";
 import type { ToolCall } from "../../../hosts/api/tool.ts";
 import type { HostPermissions } from "../../../hosts/permissions/rules.ts";
-import { computesProgram, ruleOnNamedPath, suspectedRule } from "../../../hosts/permissions/suspicion.ts";
+import { ruleOnNamedPath, suspectedRule } from "../../../hosts/permissions/suspicion.ts";
 import { findConfinement } from "../../sandbox/confinement.ts";
 import { configuredRules } from "../../sandbox/hidden-paths.ts";
 import { isEnforcedByMask } from "../../sandbox/restricted-programs.ts";
@@ -48,7 +48,7 @@ function cannotJudge(rule: string): CtxkitError {
   return new CtxkitError(
     "HOST_ASKS",
     `Nothing was run: this code may fall under ${rule}, and cannot be judged against it.`,
-    "Use your own shell tool, which applies the rule.",
+    "Write its commands out as plain shell code, or use your own shell tool, which applies the rule.",
   );
 }
 
@@ -63,13 +63,11 @@ async function checkUnjudged(
   const { restrictedCommands = [] } = host;
   const isConfined = (await findConfinement(workspace)).kind !== "none";
   const lines = code.language === "shell" ? [parseScript({ line: code.text, syntax })] : undefined;
-  const unmasked = restrictedCommands.filter((rule) => !isConfined || !isEnforcedByMask(rule, workspace));
-  const suspected = suspectedRule(code.text, lines, unmasked);
+  const open = restrictedCommands.filter((rule) => !isConfined || !isEnforcedByMask(rule, code.text, workspace));
+  const suspected = suspectedRule({ text: code.text, lines, isPathGuarded: process.platform !== "win32" }, open);
   if (suspected) throw cannotJudge(suspected.source);
   if (isConfined) return;
 
-  const [anyRule] = restrictedCommands;
-  if (anyRule && syntax === "posix" && lines?.some(computesProgram)) throw cannotJudge(anyRule.source);
   const ours = [...configuredRules(workspace, "denyRead"), ...configuredRules(workspace, "denyWrite")];
   const where = { folders: [cwd], env: workspace.env, mustExist: true };
   const pathRule = ruleOnNamedPath([code.text], [...host.unreadable, ...host.unwritable, ...ours], where);

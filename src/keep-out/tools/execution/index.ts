@@ -3,6 +3,9 @@ import { defineTool, type Tool } from "../../../hosts/api/tool.ts";
 import { findShell, LANGUAGES } from "../../sandbox/runtimes.ts";
 
 const SHELL = process.platform === "win32" ? findShell(process.env).name : "Bash";
+/** The model, and the user who approves its call, must not count on a confinement that Windows lacks. */
+const CONFINEMENT =
+  process.platform === "win32" ? "unconfined" : "in a sandbox (writes only in the project, no network)";
 
 /** Any name is accepted, so that `bash` works and `ruby` gets advice. */
 const language = z.string().meta({ enum: [...LANGUAGES] });
@@ -11,7 +14,7 @@ const queries = z.array(z.string()).optional();
 
 const execute = defineTool({
   name: "ctx_execute",
-  description: `Run code in a sandbox (writes only in the project, no network); only what it prints returns. Use for tests, builds, logs and data. Long output is digested and stored. shell is ${SHELL}.`,
+  description: `Run code ${CONFINEMENT}; only what it prints returns. Use for tests, builds, logs and data. Long output is digested and stored. shell is ${SHELL}.`,
   destructive: true,
   isEnabled: ({ features, tools }) => features.keepOut && tools.execute,
   args: {
@@ -28,8 +31,7 @@ const execute = defineTool({
 
 const executeFile = defineTool({
   name: "ctx_execute_file",
-  description:
-    "Analyse a big file without reading it: sandboxed code gets its text as FILE_CONTENT and prints the answer.",
+  description: "Analyse a big file without reading it: your code gets its text as FILE_CONTENT and prints the answer.",
   destructive: true,
   isEnabled: ({ features, tools }) => features.keepOut && tools.executeFile,
   args: { path: z.string(), language, code: z.string() },
@@ -40,7 +42,7 @@ const executeFile = defineTool({
 const batchExecute = defineTool({
   name: "ctx_batch_execute",
   description:
-    "Run several shell commands in the sandbox; returns each one's status and the passages matching queries.",
+    "Run several shell commands as ctx_execute does; returns each one's status and the passages matching queries.",
   destructive: true,
   isEnabled: ({ features, tools }) => features.keepOut && tools.batchExecute,
   args: {

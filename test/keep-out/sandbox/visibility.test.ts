@@ -47,6 +47,22 @@ describe.runIf(hasBubblewrap)("the home folder", () => {
     expect((await shellIn(user, "grep -rls made-up-ke[y] .; true", { cwd: user.home })).text).toBe("./notes.md");
   });
 
+  test("is no exception: all else outside the project is hidden, but for toolchains", async () => {
+    const [user, other] = [newUser(), newUser()];
+    const secret = other.write(".env", KEY);
+    program(other, "~/sdk/bin/built", 'cat "$(dirname "$0")/../lib/name"');
+    other.write("~/sdk/lib/name", "by-sdk");
+    user.env.PATH += `:${other.home}/sdk/bin`;
+    const { text } = await shellIn(user, `built; grep -rs made-up ${other.home}/*; true`);
+    expect(text).toMatch(/^by-sdk\n\[sandbox\] Blocked reading [^\n]*outside the project[^\n]*$/);
+    expect((await (await serverFor(user)).call("ctx_index", { path: secret })).text).toContain("outside the project");
+    symlinkSync(other.project, join(user.project, "data"));
+    user.write(".venv/pyvenv.cfg", `home = ${other.project}/bin`);
+    expect((await shellIn(user, "echo data/.e*")).text).toMatch(/^data\/\.e\*\n\[sandbox\] Blocked reading/);
+    user.configure({ sandbox: { allowRead: [other.project] } });
+    expect((await shellIn(user, `cat ${secret}`)).text).toBe(KEY);
+  });
+
   test("shows version managers and whatever is installed on PATH, also through links", async () => {
     const user = newUser();
     const printLibrary = 'cat "$(dirname "$(readlink -f "$0")")/../lib/name"';
