@@ -38,9 +38,11 @@ export interface Found {
 export class FileSearch {
   readonly #listings = new Map<string, Listing>();
   readonly #earlier: Map<string, Listing> | undefined;
+  readonly #list: typeof entriesOf;
 
   /** The next search with the same `key` starts from this one's listings. */
-  constructor(key: string) {
+  constructor(key: string, list = entriesOf) {
+    this.#list = list;
     this.#earlier = lastListings.get(key);
     lastListings.set(key, this.#listings);
   }
@@ -49,7 +51,7 @@ export class FileSearch {
     const current = this.#listings.get(folder);
     if (current) return current.entries;
     const [stamp, earlier] = [stampOf(folder), this.#earlier?.get(folder)];
-    const listing = stamp && earlier?.stamp === stamp ? earlier : { stamp, entries: entriesOf(folder) };
+    const listing = stamp && earlier?.stamp === stamp ? earlier : { stamp, entries: this.#list(folder) };
     this.#listings.set(folder, listing);
     return listing.entries;
   }
@@ -57,7 +59,7 @@ export class FileSearch {
   /** The topmost paths below `start` that `isWanted`, nearest first. Links and Git's own data are not entered. */
   find(
     start: string,
-    isWanted: (path: string, name: string) => boolean,
+    isWanted: (path: string, name: string, entry: Dirent) => boolean,
     { maxDepth = Infinity, maxEntries = Infinity }: SearchLimits = {},
   ): Found {
     const paths: string[] = [];
@@ -69,7 +71,7 @@ export class FileSearch {
       for (const entry of this.#entriesOf(folder)) {
         const path = prefix + entry.name;
         seen++;
-        if (isWanted(path, entry.name)) paths.push(path);
+        if (isWanted(path, entry.name, entry)) paths.push(path);
         else if (depth < maxDepth && entry.isDirectory() && entry.name !== ".git") {
           folders.push({ folder: path, depth: depth + 1 });
         }

@@ -30,6 +30,8 @@ function unquote(word: string): string {
 class Parser {
   readonly commands: SimpleCommand[] = [];
   isWellFormed = true;
+  /** The commands after the call operator `&`, which alone runs what a variable names. */
+  readonly called = new Set<SimpleCommand>();
   readonly #line: string;
   #at = 0;
 
@@ -75,7 +77,10 @@ class Parser {
   }
 
   #addWord(command: SimpleCommand, word: string): void {
-    if (command.words.length === 0 && word === "&") return; // The call operator.
+    if (command.words.length === 0 && word === "&") {
+      this.called.add(command);
+      return;
+    }
     command.words.push(unquote(word));
     command.isLiteral &&= !word.includes("$");
     command.end = this.#at;
@@ -108,6 +113,11 @@ class Parser {
 export function parsePowerShell(line: string, output: StdoutTarget = { to: "caller" }): CommandLine {
   const parser = new Parser(line);
   const isUnbalanced = parser.readBlock(output, 0) !== undefined;
+  for (const command of parser.commands) {
+    const isExpression = /^[$[]/.test(command.words[0] ?? "") && !parser.called.has(command);
+    if (isExpression) command.words.unshift("Write-Output");
+    else if (command.words[0] === "?") command.words[0] = "Where-Object";
+  }
   return {
     commands: parser.commands.filter(({ words, redirects }) => words.length + redirects.length > 0),
     isWellFormed: parser.isWellFormed && !isUnbalanced,

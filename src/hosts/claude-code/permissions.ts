@@ -70,7 +70,7 @@ function faultsOf({ values: { permissions = {} }, file }: SettingsLayer): string
   return ["deny", "ask"].flatMap((key) => faultsInRules(permissions[key], `permissions.${key}`, file));
 }
 
-/** The folders that the user has added, and this session's own transcript, saved tool output and temporary files. */
+/** The folders that the user has added, this session's transcript and saved tool output, and the project's temporary files. */
 function readablePaths(layers: readonly SettingsLayer[], query: PermissionQuery): string[] {
   const { env, caller } = query;
   const added = layers.flatMap(({ scope, values }) => {

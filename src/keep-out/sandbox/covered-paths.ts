@@ -1,5 +1,5 @@
 // Confinement takes paths, not patterns, so a rule's pattern is tried on the files that code can see.
-import { existsSync } from "node:fs";
+import { type Dirent, existsSync } from "node:fs";
 import { basename } from "node:path";
 import { CtxkitError } from "../../core/base/errors.ts";
 import { isInside } from "../../core/base/files.ts";
@@ -14,6 +14,9 @@ const PACKAGE_FOLDER = /(?:^|\/)(?:node_modules|site-packages)\/[^.]/;
 const CODE_FILE = /\.(?:[cm]?[jt]s|map|node|wasm|py[cid]?|so)$|^cacert\.pem$/;
 
 export const isInPackage = (root: string, path: string): boolean => PACKAGE_FOLDER.test(path.slice(root.length));
+
+/** Node has no string for a name that is not UTF-8, such as one from a GBK archive. */
+const isUnreachable = (path: string): boolean => path.includes("\ufffd") && !existsSync(path);
 
 /** `*token*` or `dist` is meant for the user's files. An installed package's code is public, and builds load it. */
 function isPackageCode(path: string, base: string, search: FileSearch): boolean {
@@ -33,8 +36,9 @@ export function coveredPaths(rule: PathRule, visible: readonly string[], search:
     basename(pattern)
       .toLowerCase()
       .match(/^[*?]*([^*?[\\]*)/)?.[1] ?? "";
-  const isWanted = (path: string, name: string): boolean =>
-    name.toLowerCase().includes(plainPart) && matches(path) && !isPackageCode(path, base, search);
+  const isWanted = (path: string, name: string, entry: Dirent): boolean =>
+    (name.toLowerCase().includes(plainPart) && matches(path) && !isPackageCode(path, base, search)) ||
+    (entry.isDirectory() && isUnreachable(path));
   const below = (start: string, maxDepth?: number): Found =>
     start !== base && matches(start)
       ? { paths: [start], isComplete: true }
@@ -48,6 +52,14 @@ export function coveredPaths(rule: PathRule, visible: readonly string[], search:
 
   const found = pattern.includes("**") ? everywhere() : [below(base, pattern.split("/").length - 1)];
   const paths = found.flatMap((each) => each.paths);
+  const unreachable = paths.find(isUnreachable);
+  if (unreachable) {
+    throw new CtxkitError(
+      "HOST_ASKS",
+      `Nothing was run: the name of ${unreachable} is not UTF-8, so ${rule.source} cannot be applied to it.`,
+      "Use your own shell tool, or rename it.",
+    );
+  }
   if (paths.length <= MAX_PATHS && found.every(({ isComplete }) => isComplete)) return paths;
   throw new CtxkitError(
     "HOST_ASKS",

@@ -1,5 +1,6 @@
 // Code may create a repository, as `cargo new` does. Linux can forbid a place but not a name, so no mount protects one
 // that does not exist yet. Git run there would obey its config and hooks, so those end the run and are moved aside.
+import { chmodSync, type Dirent, statSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { isInside, realPathOf } from "../../core/base/files.ts";
 import { FileSearch } from "../../core/file-search.ts";
@@ -36,6 +37,17 @@ function isInertConfig(text: string): boolean {
   });
 }
 
+/** Git can work in a folder that may be entered and not listed, so such a one is made readable again. */
+function entriesOfAny(folder: string): Dirent[] {
+  try {
+    const { mode } = statSync(folder);
+    if ((mode & 0o500) === 0o100) chmodSync(folder, mode | 0o400);
+  } catch {
+    // It is gone, or is not ours, and then code did not make it.
+  }
+  return entriesOf(folder);
+}
+
 function armedParts(gitFolder: string): string[] {
   const [config, hooks, commondir] = [
     join(gitFolder, "config"),
@@ -45,7 +57,7 @@ function armedParts(gitFolder: string): string[] {
   // A link may lead to a place that code can still change once the repository is locked.
   const isArmed = {
     [config]: isLink(config) || !isInertConfig(textOf(config)),
-    [hooks]: isLink(hooks) || entriesOf(hooks).some(({ name }) => !name.endsWith(".sample")),
+    [hooks]: isLink(hooks) || entriesOfAny(hooks).some(({ name }) => !name.endsWith(".sample")),
     [commondir]: isLink(commondir) || textOf(commondir) !== "",
   };
   return Object.keys(isArmed).filter((path) => isArmed[path]);
@@ -69,5 +81,8 @@ export function plantedGitPaths({ projectRoot, ownRepository, zones }: Repositor
     if (isFolder(mark) && !isLink(mark)) return armedParts(mark);
     return isUsersCheckout(mark, ownRepository) ? [] : [mark];
   };
-  return new FileSearch(projectRoot).find(projectRoot, marksRepository).paths.filter(isWritable).flatMap(partsOf);
+  return new FileSearch(projectRoot, entriesOfAny)
+    .find(projectRoot, marksRepository)
+    .paths.filter(isWritable)
+    .flatMap(partsOf);
 }

@@ -4,7 +4,7 @@ import { basename, delimiter, dirname, isAbsolute, join } from "node:path";
 import { type Environment, resolveUserPath, userHome } from "../../core/base/environment.ts";
 import { isInside, realPathOf } from "../../core/base/files.ts";
 import { withCompletePath } from "../../core/base/programs.ts";
-import { isFile } from "../../core/path-kinds.ts";
+import { isFile, isLink } from "../../core/path-kinds.ts";
 import { entriesOf } from "../../core/path-rules.ts";
 import { foldersUpFrom } from "../../core/workspace/project.ts";
 import type { Workspace } from "../../core/workspace/workspace.ts";
@@ -99,7 +99,7 @@ function basePythonOf(environment: string): string[] {
   const prefix = folder ? dirname(realPathOf(folder)) : undefined;
   const isPython =
     prefix && entriesOf(join(prefix, "lib")).some(({ name }) => isFile(join(prefix, "lib", name, "os.py")));
-  return isPython ? [prefix] : [];
+  return isPython ? below(prefix, ["bin", "lib", "include"]).filter((path) => !isLink(path)) : [];
 }
 
 /** Packages that the project finds above itself, or through a link. Code can redirect a link, so its target must fit. */

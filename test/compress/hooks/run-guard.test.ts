@@ -72,7 +72,8 @@ test.each([
   ["ctxkit run -- make 2> generated\\api.ts", "deny"],
   ["ctxkit run -- cmd /c 'echo x > generated/api.ts'", "deny"],
   ["& ctx`kit run -- deploy`er", "deny"],
-  ["ctxkit run -- make > out.txt 2>&1", undefined],
+  ["& $tool; ctxkit run -- make", "ask"],
+  ["ctxkit run -- make > out.txt 2>&1; gc out.txt | ? { $_.Length -gt 1 }; $LASTEXITCODE", undefined],
 ])("in PowerShell, %s: %s", async (command, expected) => {
   const user = guardedUser();
   const tool = { kind: "shell", syntax: "powershell", command };

@@ -3,6 +3,7 @@ import { once } from "node:events";
 import {
   chmodSync,
   existsSync,
+  mkdirSync,
   openSync,
   readdirSync,
   readFileSync,
@@ -217,6 +218,13 @@ describe.runIf(hasBubblewrap)("on Linux", () => {
     for (const path of [...hidden, ...shown]) user.write(path, "made-up-key");
     const { text } = await shellIn(user, "grep -rls made-up-ke[y] .venv node_modules ~/added; true");
     expect(text).toBe(shown.join("\n"));
+  });
+
+  test("nothing runs while a pattern cannot be tried in a folder whose name is GBK", async () => {
+    const user = newUser({ config: { sandbox: { denyRead: ["*.pem"] } } });
+    const folder = Buffer.concat([Buffer.from(`${user.project}/`), Buffer.from("c3dcd4bf", "hex")]);
+    mkdirSync(folder);
+    expect((await shellIn(user, "cat */*.pem")).text).toMatch(/^Nothing was run: .* is not UTF-8/);
   });
 
   test("Git cannot be sent elsewhere for its config, not even while the run lasts", async () => {

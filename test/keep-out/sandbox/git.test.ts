@@ -36,6 +36,7 @@ describe.runIf(hasBubblewrap)("confined code", () => {
     ],
     ["a pointer to its scratch folder", 'git init -q --separate-git-dir "$TMPDIR/g" sub; cd sub; ARM'],
     ["a pointer to the user's own repository", "mkdir sub; echo 'gitdir: ../.git' > sub/.git"],
+    ["one in a folder that cannot be listed", "git init -q sub; cd sub; ARM; chmod 300 ."],
     ["one among the packages", "git init -q node_modules/a; ln -s node_modules/a sub; cd sub; ARM"],
     ["one that it keeps while it runs", "git init -q sub; cd sub; ARM; sleep 600"],
     [
@@ -58,14 +59,14 @@ describe.runIf(hasBubblewrap)("confined code", () => {
 
   test("cannot fill a submodule that is not checked out, or change a script that Git runs", async () => {
     const { user, sh } = userWithHistory();
-    user.write(".gitmodules", '[submodule "lib"]\n\tpath = lib\n');
+    sh("git update-index --add --cacheinfo 160000,$(git rev-parse HEAD),lib");
     user.write("tools/clean.sh", "cat");
     sh("mkdir lib; git config filter.own.clean 'sh tools/clean.sh'");
     await shellIn(user, "git init -q lib; echo planted > tools/clean.sh");
     expect([readdirSync(join(user.project, "lib")), sh("cat tools/clean.sh")]).toEqual([[], "cat"]);
   });
 
-  test("cannot fill a submodule that only the index lists, whatever its folder holds", async () => {
+  test("cannot fill a submodule whose folder is missing or holds files", async () => {
     const { user, sh } = userWithHistory();
     user.write("filled/a.txt", "");
     const submodules = ["missing/lib", "filled"];

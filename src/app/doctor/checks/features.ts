@@ -22,7 +22,14 @@ export async function checkSandbox(workspace: Workspace): Promise<DoctorFinding[
     ...findings,
     refusesToRun
       ? failure("sandbox", tr(`code is refused: ${reason}`, `拒绝运行代码：${reason}`), remedy)
-      : warning("sandbox", tr(`code runs unconfined: ${reason}`, `代码未被隔离：${reason}`), remedy),
+      : warning(
+          "sandbox",
+          tr(
+            `code runs unconfined, or not at all in a host with a sandbox: ${reason}`,
+            `代码未被隔离，宿主自带沙箱时则拒绝运行：${reason}`,
+          ),
+          remedy,
+        ),
   ];
 }
 
