@@ -85,7 +85,9 @@ const ASSIGNS = /[ \t]{0,20}(?:=>|:=|={1,3}|[:：]|(?:就?是|[改设]?为|[改�
 const INTRODUCES = /(?: (?:for|of) [\w -]{1,40}?)? is:? |[ >]/.source;
 const QUOTED = /\\?"([^"\n]{1,200}?)\\?"|'([^'\n]{1,200})'|[“「]([^”」\n]{1,200})[”」]/.source;
 /** A comma, semicolon or quote is part of a bare value, unless a space or the next `name=` follows it. */
-const BARE = /((?:[!#-&(-+\--:<-~]|[,;](?=[!#-&(-~])(?![\w ]{1,30}[=:]|\\[nr])|(?<=\w)["'](?=\w)){1,500})/.source;
+const BARE =
+  /((?:[!#-&(-+\--:<-~]|[,;](?=[!#-&(-~])(?!(?:(?:user|data|initial) )?\w{1,30}[=:]|\\[nr])|(?<=\w)["'](?=\w)){1,500})/
+    .source;
 /** The groups are the whole label, its word for a password if it has one, and the four forms of a value. */
 const NAMED_VALUE = new RegExp(
   String.raw`((?:(${PASSWORD_NAME})|${KEY_NAME})[\\"'*]{0,2}(?:${ASSIGNS}|${INTRODUCES}))(?:${QUOTED}|${BARE})`,

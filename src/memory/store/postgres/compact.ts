@@ -4,7 +4,7 @@ import { codeOf } from "../../../core/base/errors.ts";
 import type { Postgres } from "./database.ts";
 
 const TABLES_WITH_TEXT = ["sources", "memories", "memory_versions", "handoffs", "postings", "vectors"];
-/** Every request waits while a table is rewritten, which at this size takes a second or two. */
+/** Every request waits while a table is rewritten, which at this size takes a few seconds. */
 const MAX_TABLE_BYTES = 128 * 1024 * 1024;
 const MAX_WAIT_MS = 2000;
 const POLL_MS = 20;
