@@ -6,6 +6,7 @@ import { messageOf } from "../../core/base/errors.ts";
 import { isFile } from "../../core/path-kinds.ts";
 import type { Boundary } from "./boundary.ts";
 import { plantedGitPaths, type RepositoryCheck } from "./planted-repositories.ts";
+import { foldersHidingRepositories, renameForSearch } from "./undecodable-folders.ts";
 import { zoneAt } from "./zones.ts";
 
 type State = { kind: "absent" | "present" } | { kind: "link"; target: string };
@@ -56,7 +57,7 @@ export function breachDetector({ watched, mounted, repositoryCheck }: Aftercare)
   const hasPlanted = (): boolean => {
     const startedAt = performance.now();
     if (!repositoryCheck || startedAt < nextSearchAt) return false;
-    const planted = plantedGitPaths(repositoryCheck);
+    const planted = [...plantedGitPaths(repositoryCheck), ...foldersHidingRepositories(repositoryCheck)];
     nextSearchAt = startedAt + (performance.now() - startedAt) / SEARCH_TIME_SHARE;
     return planted.length > 0;
   };
@@ -84,10 +85,19 @@ function restore(path: string, before: State): string {
   }
 }
 
+/** Ends the renaming when a folder cannot be renamed. */
+const MAX_HIDING_DEPTH = 100;
+
 /** Puts the paths back as they were, and says what it did. */
 export function undoBreaches({ watched, repositoryCheck }: Aftercare): string[] {
   const changed = watched.filter(({ path, before }) => hasChanged(path, before));
   const notes = changed.map(({ path, before }) => restore(path, before));
-  const planted = repositoryCheck ? plantedGitPaths(repositoryCheck) : [];
-  return [...notes, ...planted.map((path) => restore(path, { kind: "absent" }))];
+  if (!repositoryCheck) return notes;
+  // One such folder may lie in another.
+  for (let depth = 0; depth < MAX_HIDING_DEPTH; depth++) {
+    const hiding = foldersHidingRepositories(repositoryCheck);
+    if (hiding.length === 0) break;
+    notes.push(...hiding.map(renameForSearch));
+  }
+  return [...new Set(notes), ...plantedGitPaths(repositoryCheck).map((path) => restore(path, { kind: "absent" }))];
 }

@@ -137,7 +137,12 @@ export async function drawBoundary({
   for (const { base, source, stub } of masks) map.change(["write", "read"], "none", base, source, stub.file);
 
   const zones = map.list();
-  const repositoryCheck = { projectRoot: project.root, ownRepository: ownRepository(project), zones };
+  const repositoryCheck = {
+    projectRoot: project.root,
+    ownRepository: ownRepository(project),
+    zones,
+    startedAt: Date.now(),
+  };
   return {
     zones,
     links: links.filter(({ path }) => map.accessAt(path) === "none"),

@@ -14,6 +14,8 @@ export interface RepositoryCheck {
   projectRoot: string;
   ownRepository: string;
   zones: Zone[];
+  /** In epoch milliseconds. */
+  startedAt: number;
 }
 
 /** The keys that `git init` and `git clone` write, and those that tests and build tools add. */
@@ -48,6 +50,8 @@ function entriesOfAny(folder: string): Dirent[] {
   return entriesOf(folder);
 }
 
+export const searchOf = (projectRoot: string): FileSearch => new FileSearch(projectRoot, entriesOfAny);
+
 function armedParts(gitFolder: string): string[] {
   const [config, hooks, commondir] = [
     join(gitFolder, "config"),
@@ -81,8 +85,5 @@ export function plantedGitPaths({ projectRoot, ownRepository, zones }: Repositor
     if (isFolder(mark) && !isLink(mark)) return armedParts(mark);
     return isUsersCheckout(mark, ownRepository) ? [] : [mark];
   };
-  return new FileSearch(projectRoot, entriesOfAny)
-    .find(projectRoot, marksRepository)
-    .paths.filter(isWritable)
-    .flatMap(partsOf);
+  return searchOf(projectRoot).find(projectRoot, marksRepository).paths.filter(isWritable).flatMap(partsOf);
 }

@@ -51,6 +51,16 @@ describe.runIf(hasBubblewrap)("confined code", () => {
     expect(existsSync(mark)).toBe(false);
   });
 
+  test("cannot arm it in a folder whose name is not UTF-8, and leaves the user's own such folders alone", async () => {
+    const { user, sh, mark, arm } = userWithHistory();
+    sh(`git init -q "$(printf 'old\\326\\320')"`);
+    const { text } = await shellIn(user, `d="$(printf '\\326\\320/\\316\\304')"; git init -q "$d"; cd "$d"; ${arm}`);
+    expect(text).toContain("Undid a change");
+    expect(sh("for d in */*/; do (cd $d; touch f; git add f; git status) done")).toContain("new file");
+    expect(existsSync(mark)).toBe(false);
+    expect(readdirSync(user.project).filter((name) => name.includes("\ufffd"))).toEqual(["old\ufffd\ufffd"]);
+  });
+
   test("may create a plain repository", async () => {
     const { user, sh } = userWithHistory();
     expect((await shellIn(user, `git clone -q . copy && cd copy && ${COMMIT}`)).text).toBe("(no output)");
