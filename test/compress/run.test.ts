@@ -115,7 +115,7 @@ test("lines that are all different fit in a small heap, and an error among them 
   lines[100_000] = "error: the linker gave up";
   const prints = node("process.stdout.write(fs.readFileSync('varied.txt')); process.exitCode = 3");
   user.write("varied.txt", lines.join("\n"));
-  const { status, stdout } = user.run(prints, { env: { NODE_OPTIONS: "--max-old-space-size=100" } });
+  const { status, stdout } = user.run(prints, { env: { NODE_OPTIONS: "--max-old-space-size=48" } });
   expect(status).toBe(3);
   expect(stdout).toContain(lines[100_000]);
   expect(stdout).toContain(lines.at(-1));

@@ -2,6 +2,7 @@
 
 import { spawn } from "node:child_process";
 import type { Readable } from "node:stream";
+import { getHeapStatistics } from "node:v8";
 import { isDisabled } from "../../core/base/environment.ts";
 import { writeOut } from "../../core/cli/command.ts";
 import { MAX_SHORTENED_BYTES, MIN_SHORTENED_BYTES } from "../../core/originals/sizes.ts";
@@ -22,8 +23,10 @@ export const STOP_SIGNALS: readonly NodeJS.Signals[] = ["SIGINT", "SIGTERM", "SI
 
 /** Shortening takes up to ten times a text's size, and each line counts as this much more. */
 const LINE_OVERHEAD_BYTES = 32;
-/** A fuller buffer is printed, which bounds memory however much the command writes, and sooner in a small container. */
-const MAX_BUFFERED_BYTES = Math.min(MAX_SHORTENED_BYTES / 2, (process.constrainedMemory() || Infinity) / 32);
+/** A container's, or the one in a `NODE_OPTIONS` that was meant for the command. */
+const MEMORY_CAP_BYTES = Math.min(process.constrainedMemory() || Infinity, getHeapStatistics().heap_size_limit);
+/** A fuller buffer is printed, which bounds memory however much the command writes, and sooner under a memory cap. */
+const MAX_BUFFERED_BYTES = Math.min(MAX_SHORTENED_BYTES / 2, MEMORY_CAP_BYTES / 32);
 /** Once the command is being stopped, output is buffered just long enough to come in whole bursts. */
 export const BRIEF_HOLD_MS = 250;
 const NEWLINE = 0x0a;
