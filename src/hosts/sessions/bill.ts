@@ -29,9 +29,12 @@ function* callsIn(timeline: Timeline, conversation: string): Generator<[ModelCal
   for (const agent of timeline.subagents) yield* callsIn(agent.timeline, agent.id);
 }
 
+/** As `String`, whose results V8 puts straight into its old heap, where those of every call would pile up. */
+export const digitsOf = (figure: number | undefined): string => String(JSON.stringify(figure));
+
 /** A copy of a call has the same time and size. One with no time is known only by its place in its session. */
 export function callName(sessionId: string, { time, model, usage }: ModelCall): string {
-  return time === undefined ? `${sessionId} ${model}` : `${time} ${model} ${usage?.inputTokens}`;
+  return time === undefined ? `${sessionId} ${model}` : `${digitsOf(time)} ${model} ${digitsOf(usage?.inputTokens)}`;
 }
 
 export function addCallsOf(timeline: Timeline, sessionId: string, { calls }: SessionBill): void {

@@ -2,7 +2,7 @@
 import { quickHash } from "../../core/base/hash.ts";
 import type { Database, PreparedStatement } from "../../core/store/driver.ts";
 import { transaction } from "../../core/store/transaction.ts";
-import type { BilledCall, SessionBill } from "../../hosts/sessions/bill.ts";
+import { type BilledCall, digitsOf, type SessionBill } from "../../hosts/sessions/bill.ts";
 import type { SessionRef } from "../../hosts/sessions/reader.ts";
 import type { Listings } from "../../sessions/ledger/prices.ts";
 import { amountsWith } from "./amounts.ts";
@@ -145,7 +145,7 @@ export class UsageStore {
     calls.forEach((call, id) => {
       if (call.isCopy) copies.add(call);
       // With the time first, a session's claims lie together, and few pages are written.
-      else byName.set(`${call.time} ${quickHash(host + id)}`, call);
+      else byName.set(`${digitsOf(call.time)} ${quickHash(host + id)}`, call);
     });
     const names = JSON.stringify([...byName.keys()]);
     const claim = this.#prepare("INSERT OR IGNORE INTO claims SELECT value, ? FROM json_each(?)");
