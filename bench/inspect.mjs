@@ -61,8 +61,10 @@ export async function run() {
   for (const { file } of [large, huge]) rmSync(file);
 
   for (let session = 0; session < LISTED_SESSIONS; session++) writeSession(`session-${session}`, 1);
+  // The first run keeps their usage, and the second the compiled code.
+  for (let run = 0; run < 2; run++) user.out(["sessions"]);
   const overStart = await ratio(
-    3,
+    11,
     () => user.out(["sessions"]),
     () => bareNode(user),
   );

@@ -6,7 +6,7 @@ import { type Listing, type SessionScope, whereItLooked } from "../../sessions/f
 import { formatCost, formatTokens } from "../../sessions/ledger/format.ts";
 import { localTime, periodOf } from "../usage/period.ts";
 import { type BilledSessionRow, billedSessions } from "../usage/session-rows.ts";
-import { keptTotals } from "../usage/usage.ts";
+import { countUsage } from "../usage/usage.ts";
 import type { SessionOrder } from "../usage/views.ts";
 import { joinBlocks, Screen } from "./screen.ts";
 import { folderName } from "./usage/words.ts";
@@ -22,10 +22,11 @@ export async function sessions(
 ): Promise<void> {
   const { host, root, sort, limit = options.json ? 0 : DEFAULT_LIMIT } = options;
   const { since } = periodOf(options);
-  const usage = await keptTotals(workspace, { host, root });
-  const { rows, count } = billedSessions(usage, { since, sort, limit });
-  for (const problem of usage.problems) warn(problem);
-  printResult(rows, options, () => render(new Screen(workspace.env), rows, count, usage.listing));
+  const { rows, count, listing, problems } = await countUsage(workspace, { host, root }, (store, { sessions }) =>
+    billedSessions(sessions, store, { since, sort, limit }),
+  );
+  for (const problem of problems) warn(problem);
+  printResult(rows, options, () => render(new Screen(workspace.env), rows, count, listing));
 }
 
 function render(screen: Screen, rows: readonly BilledSessionRow[], count: number, listing: Listing): string {

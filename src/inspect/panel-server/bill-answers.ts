@@ -6,7 +6,7 @@ import type { FoundSession, SessionScope } from "../../sessions/find-session.ts"
 import { sumOf } from "../../sessions/ledger/apportion.ts";
 import { figuresOf, sessionKey } from "../usage/groups.ts";
 import { localDate, startOfDay, startOfWeek } from "../usage/period.ts";
-import { billedSessions } from "../usage/session-rows.ts";
+import { billedSessions, figuresAmong } from "../usage/session-rows.ts";
 import type { KeptTotal } from "../usage/store.ts";
 import { type Usage, usageFor } from "../usage/usage.ts";
 import { CAUSES } from "../usage/views.ts";
@@ -141,7 +141,7 @@ export class BillAnswers {
     };
     const sessions = words.length > 0 ? listing.sessions.filter(matches) : listing.sessions;
     const order = sort === "updated" ? undefined : sort;
-    const { rows, count } = billedSessions({ ...usage, listing: { ...listing, sessions } }, { sort: order, limit });
+    const { rows, count } = billedSessions(sessions, figuresAmong(usage.totals), { sort: order, limit });
     return { sessions: rows, total: count, folders: [...new Set(listing.folders)], problems, isComplete };
   }
 

@@ -3,8 +3,7 @@ import { groupBy } from "../../core/base/group-by.ts";
 import type { Listing } from "../../sessions/find-session.ts";
 import { type SessionRow, sessionRows } from "../../sessions/session-list.ts";
 import { costliestFirst, figuresOf } from "./groups.ts";
-import type { KeptTotal } from "./store.ts";
-import type { Usage } from "./usage.ts";
+import type { KeptTotal, UsageStore } from "./store.ts";
 import type { SessionOrder, UsageFigures } from "./views.ts";
 
 type Figures = Pick<
@@ -23,54 +22,64 @@ export interface SessionListOptions {
   limit?: number | undefined;
 }
 
+/** Where a list's figures come from. A list of thousands shows a few, so it asks for no more totals than it needs. */
+export type SessionFigures = Pick<UsageStore, "lastTimes" | "totals">;
+
 interface Entry {
   session: Listing["sessions"][number];
-  totals: readonly KeptTotal[];
   updatedAt: number;
-  /** Added up on first use, since a list of thousands shows a few. */
-  figures?: Figures;
 }
 
-function figuresIn(entry: Entry): Figures {
-  if (entry.figures) return entry.figures;
-  const { requests, inputTokens, outputTokens, unrecordedOutputTokens, costUsd, unpricedRequests } = figuresOf(
-    entry.totals,
-  );
-  entry.figures = { requests, inputTokens, outputTokens, unrecordedOutputTokens, costUsd, unpricedRequests };
-  return entry.figures;
-}
-
-const tokensIn = (entry: Entry): number => figuresIn(entry).inputTokens + figuresIn(entry).outputTokens;
 const newestFirst = (a: Entry, b: Entry): number => b.updatedAt - a.updatedAt;
-const ORDERS: Record<SessionOrder | "project", (a: Entry, b: Entry) => number> = {
-  cost: (a, b) => costliestFirst(figuresIn(a), figuresIn(b)),
-  tokens: (a, b) => tokensIn(b) - tokensIn(a),
-  updated: newestFirst,
-  project: (a, b) => Number(b.session.isHere) - Number(a.session.isHere) || newestFirst(a, b),
-};
+const hereFirst = (a: Entry, b: Entry): number =>
+  Number(b.session.isHere) - Number(a.session.isHere) || newestFirst(a, b);
+const largestFirst = (a: Figures, b: Figures): number =>
+  b.inputTokens + b.outputTokens - a.inputTokens - a.outputTokens;
 
-/** Copying a file changes its time, so that is used only for a session with no request. */
-function entryOf(session: Entry["session"], totals: readonly KeptTotal[] = []): Entry {
-  const lastAt = totals.reduce((last, total) => Math.max(last, total.lastAt), -Infinity);
-  return { session, totals, updatedAt: totals.length > 0 ? lastAt : session.ref.updatedAt };
+export function figuresAmong(totals: readonly KeptTotal[]): SessionFigures {
+  const lastTimes = new Map<string, number>();
+  for (const { sessionId, lastAt } of totals)
+    lastTimes.set(sessionId, Math.max(lastAt, lastTimes.get(sessionId) ?? lastAt));
+  return { lastTimes: () => lastTimes, totals: () => [...totals] };
+}
+
+function withFigures(entries: readonly Entry[], source: SessionFigures): (Entry & Figures)[] {
+  const totals = source.totals(entries.map(({ session }) => session.ref.sessionId));
+  const bySession = groupBy(totals, ({ sessionId }) => sessionId);
+  return entries.map(({ session, updatedAt }) => {
+    const own = figuresOf(bySession.get(session.ref.sessionId) ?? []);
+    const { requests, inputTokens, outputTokens, unrecordedOutputTokens, costUsd, unpricedRequests } = own;
+    return {
+      session,
+      updatedAt,
+      requests,
+      inputTokens,
+      outputTokens,
+      unrecordedOutputTokens,
+      costUsd,
+      unpricedRequests,
+    };
+  });
 }
 
 /** `count` is how many there are before the limit. */
 export function billedSessions(
-  { listing, totals }: Pick<Usage, "listing" | "totals">,
+  sessions: Listing["sessions"],
+  source: SessionFigures,
   { since = -Infinity, sort, limit }: SessionListOptions,
 ): { rows: BilledSessionRow[]; count: number } {
-  const bySession = groupBy(totals, ({ sessionId }) => sessionId);
-  const entries = listing.sessions
-    .map((session) => entryOf(session, bySession.get(session.ref.sessionId)))
-    .filter(({ updatedAt }) => updatedAt >= since)
-    .sort(ORDERS[sort ?? "project"]);
-  const rows = entries.slice(0, limit || undefined).flatMap((entry) =>
-    sessionRows([entry.session]).map((row) => ({
-      ...row,
-      updatedAt: new Date(entry.updatedAt).toISOString(),
-      ...figuresIn(entry),
-    })),
+  const lastTimes = source.lastTimes();
+  // Copying a file changes its time, so that is used only for a session with no request.
+  const entries = sessions
+    .map((session) => ({ session, updatedAt: lastTimes.get(session.ref.sessionId) ?? session.ref.updatedAt }))
+    .filter(({ updatedAt }) => updatedAt >= since);
+  const first = <Item>(items: Item[]): Item[] => items.slice(0, limit || undefined);
+  const shown =
+    sort === "cost" || sort === "tokens"
+      ? first(withFigures(entries, source).sort(sort === "cost" ? costliestFirst : largestFirst))
+      : withFigures(first(entries.sort(sort ? newestFirst : hereFirst)), source);
+  const rows = shown.flatMap(({ session, updatedAt, ...figures }) =>
+    sessionRows([session]).map((row) => ({ ...row, updatedAt: new Date(updatedAt).toISOString(), ...figures })),
   );
   return { rows, count: entries.length };
 }

@@ -38,11 +38,9 @@ export class UsageStore {
 
   /** What each record looked like when it was last read, by `recordKey`. */
   stamps(): Map<string, string | null> {
-    const row = this.#prepare<{ stamps: string }>(
-      `SELECT json_group_array(json_array(host || ' ' || session_id || ' ' || path, stamp)) AS stamps
-       FROM records JOIN sessions ON id = session`,
-    ).get();
-    return new Map(row && JSON.parse(row.stamps));
+    return this.#pairs(
+      "SELECT host || ' ' || session_id || ' ' || path AS key, stamp AS value FROM records JOIN sessions ON id = session",
+    );
   }
 
   billOf({ host, sessionId, path }: RecordName): SessionBill {
@@ -88,15 +86,23 @@ export class UsageStore {
     });
   }
 
-  /** Oldest first. The drivers take far longer over a column than JSON.parse does, so a session comes as one. */
-  totals(): KeptTotal[] {
+  /** The time of each session's last request, by its id. */
+  lastTimes(): Map<string, number> {
+    return this.#pairs(
+      "SELECT session_id AS key, max(last_at) AS value FROM sessions JOIN totals ON session = id GROUP BY key",
+    );
+  }
+
+  /** Oldest first: of these sessions, or of all. */
+  totals(sessionIds?: readonly string[]): KeptTotal[] {
     const sessions = this.#prepare<{ json: string }>(
       `SELECT json_array(host, session_id, project_id,
          json_group_array(json_array(first_at, last_at, model, branch, json(amounts)))) AS json
-       FROM sessions JOIN totals ON session = id GROUP BY id`,
+       FROM sessions JOIN totals ON session = id
+       WHERE ? OR session_id IN (SELECT value FROM json_each(?)) GROUP BY id`,
     );
     const totals: KeptTotal[] = [];
-    for (const { json } of sessions.iterate()) {
+    for (const { json } of sessions.iterate(Number(!sessionIds), JSON.stringify(sessionIds ?? []))) {
       const [host, sessionId, project, rows] = JSON.parse(json);
       for (const [firstAt, lastAt, model, branch, amounts] of rows) {
         totals.push({ host, sessionId, project, firstAt, lastAt, model, branch, amounts: amountsWith(amounts) });
@@ -120,6 +126,14 @@ export class UsageStore {
         JSON.stringify(listings.slice(-MAX_LISTINGS)),
       );
     });
+  }
+
+  /** The drivers take far longer over a column than JSON.parse does, so here and in `totals`, many come as one. */
+  #pairs<Value>(query: string): Map<string, Value> {
+    const row = this.#prepare<{ json: string }>(
+      `SELECT json_group_array(json_array(key, value)) AS json FROM (${query})`,
+    ).get();
+    return new Map(row && JSON.parse(row.json));
   }
 
   /** A statement holds memory that no garbage collection is prompted by, so thousands of sessions share each. */

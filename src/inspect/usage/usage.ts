@@ -13,6 +13,7 @@ import { catchUp } from "./catch-up.ts";
 import { amountsOf, causesIn, figuresOf, groupsOf, rounded } from "./groups.ts";
 import { localDate, type Period } from "./period.ts";
 import { addFoldSavings, compactionSavingOf, savingsOf } from "./savings.ts";
+import { figuresAmong, type SessionFigures } from "./session-rows.ts";
 import { type KeptTotal, UsageStore } from "./store.ts";
 import type { Grouping, UsageGroup, UsageReport, UsageSummary } from "./views.ts";
 
@@ -38,38 +39,48 @@ export interface Usage extends UsageSummary {
   during(period: Period): Usage;
 }
 
-interface Kept extends Pick<Usage, "listing" | "problems" | "isComplete"> {
-  totals: KeptTotal[];
-}
+type Counted = Pick<Usage, "listing" | "problems" | "isComplete">;
+type Kept = Counted & { totals: KeptTotal[] };
+/** Takes what it needs from the store, which may be closed afterwards. */
+type Take<Taken> = (store: SessionFigures, listing: Listing) => Taken;
 
-async function countIn(db: Database, { config }: Workspace, listing: Listing, budgetMs = Infinity): Promise<Kept> {
-  const store = new UsageStore(db);
-  const deadline = Date.now() + budgetMs;
-  const problems = await catchUp(store, config, listing.sessions, deadline);
-  const isComplete = Date.now() < deadline;
-  return { listing, isComplete, totals: store.totals(), problems: [...listing.problems, ...problems] };
-}
-
-async function countWithoutKeeping(workspace: Workspace, listing: Listing): Promise<Kept> {
-  const db = connect(":memory:");
-  try {
-    db.exec(STORES["usage.db"].join(""));
-    return await countIn(db, workspace, listing);
-  } finally {
-    db.close();
-  }
-}
-
-/** A folder named with `--root` may be someone else's, so it never enters the user's own figures. */
-export async function keptTotals(workspace: Workspace, scope: UsageQuery): Promise<Kept> {
+/**
+ * Reads what the hosts have added since the last time. A folder named with `--root` may be someone else's, so it never
+ * enters the user's own figures.
+ */
+export async function countUsage<Taken>(
+  workspace: Workspace,
+  scope: UsageQuery,
+  take: Take<Taken>,
+): Promise<Counted & Taken> {
   const listing = await listSessions(workspace, scope);
+
+  async function countIn(db: Database, budgetMs = Infinity): Promise<Counted & Taken> {
+    const store = new UsageStore(db);
+    const deadline = Date.now() + budgetMs;
+    const problems = await catchUp(store, workspace.config, listing.sessions, deadline);
+    const isComplete = Date.now() < deadline;
+    return { listing, isComplete, problems: [...listing.problems, ...problems], ...take(store, listing) };
+  }
+
+  async function countWithoutKeeping(): Promise<Counted & Taken> {
+    const db = connect(":memory:");
+    try {
+      db.exec(STORES["usage.db"].join(""));
+      return await countIn(db);
+    } finally {
+      db.close();
+    }
+  }
+
   const isEmpty = listing.sessions.length === 0 && !existsSync(workspace.storeFile("usage.db"));
-  if (isEmpty) return { listing, isComplete: true, totals: [], problems: [...listing.problems] };
-  if (scope.root !== undefined) return countWithoutKeeping(workspace, listing);
+  if (isEmpty)
+    return { listing, isComplete: true, problems: [...listing.problems], ...take(figuresAmong([]), listing) };
+  if (scope.root !== undefined) return countWithoutKeeping();
   try {
-    return await countIn(workspace.store("usage.db"), workspace, listing, scope.budgetMs);
+    return await countIn(workspace.store("usage.db"), scope.budgetMs);
   } catch (error) {
-    const kept = await countWithoutKeeping(workspace, listing);
+    const kept = await countWithoutKeeping();
     const effect = tr("Sessions that their hosts have deleted are left out.", "宿主已删除的会话未计入。");
     return { ...kept, problems: [...kept.problems, `${describeError(error)}\n${effect}`] };
   }
@@ -121,7 +132,7 @@ function usageIn(workspace: Workspace, kept: Kept, query: UsageQuery): Usage {
 
 /** Reads what the hosts have added since the last time, and gives the kept figures that `query` chooses. */
 export async function usageFor(workspace: Workspace, query: UsageQuery = {}): Promise<Usage> {
-  const kept = await keptTotals(workspace, query);
+  const kept = await countUsage(workspace, query, (store) => ({ totals: store.totals() }));
   try {
     addFoldSavings(kept.totals, (await foldStats(workspace, { allProjects: true })).sessions);
   } catch (error) {
