@@ -82,8 +82,12 @@ function unlessUnreadable(error: unknown): void {
   if (!(error instanceof CtxkitError)) throw error;
 }
 
-export async function foldStats(workspace: Workspace, filter: SavingsFilter): Promise<FoldStats> {
-  for (const row of rowsOf(workspace, filter)) await remeasure(workspace, row).catch(unlessUnreadable);
+/** Figures from a record as it was within `maxAgeMs` are given as they are, whatever it has gained since. */
+export async function foldStats(workspace: Workspace, filter: SavingsFilter, maxAgeMs = 0): Promise<FoldStats> {
+  for (const row of rowsOf(workspace, filter)) {
+    const isRecent = Math.abs(Date.now() - (row.recordUpdatedAt ?? 0)) < maxAgeMs;
+    if (!isRecent) await remeasure(workspace, row).catch(unlessUnreadable);
+  }
   const sessions = rowsOf(workspace, filter)
     .map(({ host, sessionId, folds, lookups, savedTokens, savedUsd }) => ({
       host,

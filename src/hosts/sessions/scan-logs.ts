@@ -2,7 +2,7 @@
 import type { JsonObject } from "../../core/base/json.ts";
 import type { ModelCall } from "../api/timeline.ts";
 import { callName, type SessionBill } from "./bill.ts";
-import type { FilePosition } from "./file-position.ts";
+import { FILE_START, type FilePosition } from "./file-position.ts";
 import { isSystemError, unreadableSession } from "./follow.ts";
 import { openLines } from "./zstd-lines.ts";
 
@@ -36,7 +36,7 @@ export interface LogFormat<State extends ScanState> {
 
 /** Where the scan of one log stopped. A bill's cursor lists these by the log's id. */
 interface Progress<State> {
-  position?: FilePosition;
+  position: FilePosition;
   state: State;
   /** The time of the latest call, and the last id that was given to each name at that moment. */
   latest: { time?: number | undefined; ids: { name: string; repeat: number }[] };
@@ -75,8 +75,9 @@ function scanLog<State extends ScanState>(
   add: (call: LoggedCall, progress: Progress<State>) => void,
 ): Progress<State> {
   const file = openLines(log.path, (line) => format.isWanted(line, progress.state));
-  const isResumed = earlier?.position !== undefined && file.resume(earlier.position);
-  const progress: Progress<State> = isResumed ? earlier : { state: format.begin(log), latest: { ids: [] } };
+  const isResumed = earlier !== undefined && earlier.position.offset > 0 && file.resume(earlier.position);
+  const start = (): Progress<State> => ({ position: FILE_START, state: format.begin(log), latest: { ids: [] } });
+  const progress: Progress<State> = isResumed ? earlier : start();
   const read = (row: JsonObject): void => {
     const call = format.read(row, progress.state);
     if (call) add(call, progress);

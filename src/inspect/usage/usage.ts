@@ -17,6 +17,9 @@ import { figuresAmong, type SessionFigures } from "./session-rows.ts";
 import { type KeptTotal, UsageStore } from "./store.ts";
 import type { Grouping, UsageGroup, UsageReport, UsageSummary } from "./views.ts";
 
+/** Measuring what folds saved reads a whole record. The end of a turn does that anyway, so its figure serves this long. */
+const FOLD_SAVINGS_AGE_MS = 10 * 60_000;
+
 export interface UsageQuery extends SessionScope, Period {
   /** A project's id. */
   project?: string | undefined;
@@ -134,7 +137,7 @@ function usageIn(workspace: Workspace, kept: Kept, query: UsageQuery): Usage {
 export async function usageFor(workspace: Workspace, query: UsageQuery = {}): Promise<Usage> {
   const kept = await countUsage(workspace, query, (store) => ({ totals: store.totals() }));
   try {
-    addFoldSavings(kept.totals, (await foldStats(workspace, { allProjects: true })).sessions);
+    addFoldSavings(kept.totals, (await foldStats(workspace, { allProjects: true }, FOLD_SAVINGS_AGE_MS)).sessions);
   } catch (error) {
     kept.problems.push(describeError(error)); // The bill is worth showing without its savings.
   }

@@ -1,10 +1,11 @@
 import { cpSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { describe, expect, test } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { connect } from "../../../src/core/store/driver.ts";
 import { STORES } from "../../../src/core/store/stores.ts";
 import { openLines } from "../../../src/hosts/sessions/zstd-lines.ts";
 import { usageFor } from "../../../src/inspect/usage/usage.ts";
+import { foldedSession } from "../../fold/sessions.ts";
 import { header, idAt, rolloutPath, stamped, turn, writeRollout } from "../../hosts/sessions/codex-fixture.ts";
 import { jsonLines, zstdFrame } from "../../hosts/sessions/reading.ts";
 import { startSession } from "../../support/transcripts.ts";
@@ -117,6 +118,20 @@ describe("Codex", () => {
     writeRollout(user, FORK, [...rows, ...turn(12, "more", 20)]);
     expect((await reportOf(user)).total).toMatchObject({ requests: 2, inputTokens: 30 });
   });
+});
+
+test("what folds saved is measured again once it is ten minutes old, while the bill is always current", async () => {
+  const user = newUser();
+  const session = foldedSession(user);
+  const before = await reportOf(user);
+  session.reply({ say: "More." });
+  expect(await reportOf(user)).toMatchObject({
+    savedUsd: before.savedUsd,
+    total: { requests: before.total.requests + 1 },
+  });
+  vi.setSystemTime(Date.now() + 11 * 60_000);
+  onTestFinished(() => vi.useRealTimers());
+  expect((await reportOf(user)).savedUsd).toBeGreaterThan(before.savedUsd);
 });
 
 test("kept prices give way to the catalogue for a new model, and for a day after a change of price", async () => {
