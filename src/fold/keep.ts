@@ -1,5 +1,6 @@
 // What a fold keeps whole: the newest work, and the images of the newest prompts. The mod loads this too, so it uses
 // no Node API.
+import { groupBy } from "../core/base/group-by.ts";
 import type { Entry } from "../hosts/api/conversation.ts";
 import { weigh } from "../hosts/api/estimate.ts";
 import { callsIn, pathsOf, textOf } from "./entries.ts";
@@ -43,10 +44,14 @@ export function reachesOpening(newest: readonly Entry[], maxBlocks: number): boo
   return newest.length + callsIn(newest).length <= maxBlocks;
 }
 
-/** The prompts of the newest turns that came with an image or a document. */
+/**
+ * The prompts of the newest turns that came with an image or a document. Commands and interruptions share the message
+ * of the next prompt: they are no turns, and which part of a message holds its image is not known.
+ */
 export function promptsWithMedia(entries: readonly Entry[]): Entry[] {
   const prompts = entries.filter((entry) => entry.kind === "prompt");
-  return prompts.slice(-NEWEST_TURNS).filter(({ media }) => media.length > 0);
+  const turns = [...groupBy(prompts, ({ message }) => message).values()].slice(-NEWEST_TURNS);
+  return turns.filter((turn) => turn.some(({ media }) => media.length > 0)).flat();
 }
 
 /** The files that the agent has used, those that it is likeliest to come back to first. */

@@ -172,10 +172,15 @@ export class FoldSchedule {
     this.#startStretch();
   }
 
-  /** The host summarised the conversation, or the user rewound it. */
+  /** The host summarised the conversation, or the user rewound it to an unknown size. */
   noteReplaced(): void {
     Object.assign(this.state, { last: undefined, opening: undefined, unmeasured: undefined, freedTokens: 0 });
     this.#startStretch();
+  }
+
+  /** The user went back to where the conversation had this size. Its cache is as old as it was. */
+  noteRewound(tokens: number): void {
+    if (this.state.last) this.state.last.tokens = tokens;
   }
 
   /** A fold was tried and would have freed too little, so the next try waits as long again. */

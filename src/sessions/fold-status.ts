@@ -56,6 +56,10 @@ export function noteMeasureDue(hookState: HookState, caller: Caller, time: numbe
   hookState.set(sessionKey("fold-measure-due", caller), String(time));
 }
 
+export function hasFoldedSinceLastTurn(hookState: HookState, caller: Caller): boolean {
+  return hookState.get(sessionKey("fold-measure-due", caller)) === "0";
+}
+
 export function isMeasureDue(hookState: HookState, caller: Caller): boolean {
   return Number(hookState.get(sessionKey("fold-measure-due", caller)) ?? Infinity) <= Date.now();
 }

@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { shortFormOf } from "../../src/app/claude-code-mod/notices.ts";
 import { foldConversation } from "../../src/fold/fold.ts";
 import { asReminder, asTypedDuringTurn } from "../../src/hosts/claude-code/fold/attachments.ts";
 import type { Row } from "../../src/hosts/claude-code/fold/mod-api.ts";
@@ -66,4 +67,45 @@ test.each(Array.from({ length: 40 }, (_, at) => at + 1))("folds keep prompts, gu
     expect(blocks.flatMap((block) => block.tool_use_id ?? [])).toEqual(blocks.flatMap((block) => block.id ?? []));
   }
   expect(rows.filter(({ text }) => text.startsWith("<ctxkit-fold>"))).toHaveLength(1);
+});
+
+const typed = (text: string): Stored => ({ role: "user", text, toolUses: [] });
+const replied = (text: string): Stored => ({ role: "assistant", text, toolUses: [] });
+const command = (name: string, args = ""): Stored =>
+  typed(`<command-name>/${name}</command-name>\n<command-args>${args}</command-args>`);
+const LONG_WORK = [replied("Looking."), typed("Go on."), replied("loan 4 is late ".repeat(3000))];
+
+test("a record leaves out the fold's own commands, and keeps the user's", () => {
+  const output = typed("<local-command-stdout>Compacted</local-command-stdout>");
+  const commands = [command("fold"), command("compact", "ctxkit fold"), output, command("goal", "no late fees")];
+  const shown = folded([typed("Count."), replied("Counted."), ...commands, ...LONG_WORK]);
+  expect(shown.flatMap(({ text }) => text.match(/<(?:command-name|local-command-stdout)>[^<]*/g) ?? [])).toEqual([
+    "<command-name>/goal",
+  ]);
+});
+
+test("commands and interruptions neither age a prompt's image nor take it", () => {
+  const interrupted = [typed("Match this."), typed("[Request interrupted by user]"), typed("In blue.")];
+  const rows = [
+    typed("Count."),
+    replied("Counted."),
+    ...interrupted,
+    ...LONG_WORK.slice(2),
+    command("cost"),
+    command("model"),
+  ];
+  const sent = sentFrom(rows);
+  const message = sent.find(({ content }) => content.some(({ text }) => text === "Match this."));
+  message?.content.unshift({ type: "image", source: { media_type: "image/png", data: "AAAA" } });
+  const fold = foldConversation(readRows(rows, sent).entries, { projectRoot: "/project" });
+  expect(fold?.kept).toMatchObject(interrupted.map(({ text }) => ({ text })));
+});
+
+test("the terminal shows a rebuilt attachment as one line, and a prompt from within a turn as it was typed", () => {
+  const skill = asReminder("Base directory for this skill: /skills/audit");
+  expect([skill, `${skill}\n${asTypedDuringTurn("Stop.")}`, "Count."].map((text) => shortFormOf(text, "en"))).toEqual([
+    expect.stringMatching(/^\[.*Ctrl\+O.*\]$/),
+    "Stop.",
+    undefined,
+  ]);
 });

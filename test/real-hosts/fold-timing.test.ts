@@ -2,7 +2,7 @@ import { readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, describe, expect, test } from "vitest";
 import { Workspace } from "../../src/core/workspace/workspace.ts";
-import { needsHosts, openHost, read, say, shell, subagent } from "../rig/index.mjs";
+import { needsHosts, openHost, read, say, shell, subagent, think } from "../rig/index.mjs";
 import { checkout } from "../support/user.mjs";
 import {
   afterFolds,
@@ -64,6 +64,12 @@ describe.runIf(needsHosts())("a long Claude Code session", () => {
     expect(turn.last.lastResult).toContain("window=, 90 percent");
   });
 
+  test("shows the real window in /context while a fold is due", async () => {
+    const turn = await resume({ isCold: true, commands: ["/context"] });
+    expect(turn.stdout).toMatch(/Tokens:\S* [\d.]+k \/ (?!100k)/);
+    expectFolded(turn);
+  });
+
   test("folds on a switch of model, at the prices of the model behind an alias", async () => {
     const turn = await resume({
       model: "sonnet[1m]",
@@ -82,6 +88,7 @@ describe.runIf(needsHosts())("a long Claude Code session", () => {
     const { events, requests } = host.user.json(["inspect", session.file], { env: host.env });
     expect(events.map(({ kind }) => kind).filter((kind) => /fold|compaction/.test(kind))).toEqual(["fold"]);
     expect(requests.at(-1).turn).toBe(2);
+    expect(turn.first.text).not.toContain("<ctxkit-state>");
   });
 
   test("says why on /fold with nothing to fold, and writes no summary", async () => {
@@ -90,6 +97,12 @@ describe.runIf(needsHosts())("a long Claude Code session", () => {
     const { stdout, last } = await short.run("Go on.", [], { commands: ["/fold"] });
     expect(stdout).toContain("nothing old enough to fold");
     expect([recordIn(last), summariesOf(host)]).toEqual([undefined, []]);
+  });
+
+  test("names the cause on /fold with DISABLE_COMPACT", async () => {
+    const turn = await resume({ commands: ["/fold"], env: { DISABLE_COMPACT: "1" } });
+    expect(turn.stdout).toContain("Unset DISABLE_COMPACT");
+    expectUntouched(turn);
   });
 
   test("folds in place of the host's automatic summary", async () =>
@@ -129,6 +142,7 @@ describe.runIf(needsHosts())("a long Claude Code session", () => {
       workspace.close();
     });
     expectUntouched(await resume({ isCold: true }));
+    expectUntouched(await resume({ commands: ["/fold"] }));
     expect(doctorSays()).toContain("disk is full");
   });
 
@@ -157,6 +171,21 @@ describe.runIf(needsHosts())("a long Claude Code session", () => {
     expect(["Count the loans.", "found old1x", NEWEST].map((text) => timesIn(first, text))).toEqual([1, 1, 1]);
   });
 
+  test.each([
+    ["before", 0],
+    ["after", 1],
+  ])("restores the working state, and says so, when the transcript ends just %s the record", async (_, rowsMore) => {
+    writeFileSync(session.file, transcript);
+    await host.cli(["-p", "--resume", session.id, "/fold"]);
+    const rows = readFileSync(session.file, "utf8").split("\n");
+    const end = rows.findIndex((row) => row.includes("<ctxkit-fold>")) + rowsMore;
+    writeFileSync(session.file, `${rows.slice(0, end).join("\n")}\n${rows[end].slice(0, 50)}`);
+    const { first, stdout } = await session.run("Still there?", [], { commands: [] });
+    expect(stdout).toContain("last fold was cut off");
+    expect(first.text).toMatch(/<ctxkit-state>.*Counted\..*ctx_search/s);
+    expect(host.user.out(["search", "new3x"])).toContain("new3x");
+  });
+
   test("folds on /fold in the terminal, and says so in one line", async () => {
     const turn = await resume({
       script: [say("All counted.")],
@@ -169,7 +198,8 @@ describe.runIf(needsHosts())("a long Claude Code session", () => {
       },
     });
     expectFolded(turn);
-    expect(turn.stdout).not.toContain("<ctxkit-fold>");
+    expect(turn.stdout).not.toMatch(/<ctxkit-fold>|<system-reminder>/);
+    expect(turn.first.text).not.toContain("/compact ctxkit fold");
     expect(turn.stdout.match(/Folded: \S+ → \S+ tokens, which saves \$/g)).toHaveLength(1);
   });
 
@@ -183,6 +213,57 @@ describe.runIf(needsHosts())("a long Claude Code session", () => {
     });
     expectUntouched(turn);
     expect(turn.stdout.replaceAll(/ctxkit-\w{6}\b/g, "")).not.toMatch(/fold|compact|ctxkit/i);
+  });
+});
+
+describe.runIf(needsHosts())("Claude Code with a fold due", () => {
+  test("does not fold what a rewind has left", async () => {
+    const host = await openFoldingHost({ config: CHEAP_REWRITES });
+    const first = [...steps("old", 3), shell("echo one"), say("First.")];
+    const { last } = await host
+      .newSession()
+      .run("One.", [...first, [think("1 2 3 4 5 ".repeat(4000)), say("Second.")], say("Third.")], {
+        async inTerminal({ type, press, waitFor }) {
+          await type("One.");
+          await waitFor("First.");
+          await type("Two.");
+          await waitFor("Second.");
+          await type("/rewind");
+          await waitFor("(current)");
+          await press("Up");
+          await waitFor(/Rewind.*❯ Two\./s);
+          await press("Enter");
+          await waitFor("Restore conversation");
+          await press("Enter");
+          await waitFor(/─\n❯\sTwo\./);
+          await press("Enter");
+          await waitFor("Third.");
+        },
+      });
+    expect(last.text).not.toContain("Second.");
+    expect(recordIn(last)).toBeUndefined();
+  });
+
+  test("folds the main conversation, and leaves background agents alone", async () => {
+    // This hook holds the main agent between its results and its next request, while the others go on.
+    const hooks = { PostToolBatch: [{ hooks: [{ type: "command", command: "grep -q agent_id || sleep 0.7" }] }] };
+    const host = await openFoldingHost({ config: CHEAP_REWRITES, files: { ".claude/settings.json": { hooks } } });
+    let isDone = false;
+    function* sideWork() {
+      for (let at = 0; !isDone; at++) yield read(`missing-${at}.txt`);
+    }
+    const { requests } = await host.newSession().run("Count.", [
+      ["fees", "fines"].map((topic) => subagent(`Count the ${topic}.`, sideWork, { inBackground: true })),
+      ...["a", "b", "c", "d"].map((name) => steps(name, 2).flat()),
+      () => {
+        isDone = true;
+      },
+    ]);
+    expect(recordIn(requests[5])).toBeDefined();
+    expect([summariesOf(host), host.requests.filter((each) => each.kind === "subagent" && recordIn(each))]).toEqual([
+      [],
+      [],
+    ]);
   });
 });
 

@@ -21,6 +21,7 @@ const GUIDANCE = [
   "the skill body",
   "the command body",
   "the start context",
+  "the printed context",
   "the tool context",
 ];
 /** The prompt with the image stands in the record, and again beside its image. */
@@ -40,7 +41,10 @@ const FILES = {
   ".claude/commands/review.md": "---\ndescription: Reviews a branch\n---\nthe command body $ARGUMENTS",
   ".claude/settings.json": {
     hooks: {
-      ...hookThatAdds("SessionStart", "startup|compact", "the start context"),
+      SessionStart: [
+        ...hookThatAdds("SessionStart", "startup|compact", "the start context").SessionStart,
+        { matcher: "startup|compact", hooks: [{ type: "command", command: "echo the printed context" }] },
+      ],
       ...hookThatAdds("PostToolUse", "Skill", "the tool context"),
     },
   },
@@ -152,6 +156,16 @@ describe.runIf(needsHosts())("a Claude Code session that folds twice in one turn
     ]);
     const hasChart = (request) => blocksIn(request).some(({ content }) => content?.[0]?.type === "image");
     expect(requests.slice(1).map(hasChart)).toEqual([true, true, true, true, true, false]);
+  });
+
+  test("has its loaded tools when it is resumed straight after /fold", async () => {
+    await session.run("Count the rest.", [steps("rest", 3).flat(), say("Counted.")]);
+    const servers = JSON.stringify({ mcpServers: { library: LIBRARY_SERVER } });
+    await host.cli(["--mcp-config", servers, "-p", "--resume", session.id, "/fold"]);
+    const before = session.requests.at(-1);
+    const { first } = await session.run("Go on.");
+    expect(recordIn(first)).not.toBe(recordIn(before));
+    expect(first.tools.map(({ name }) => name)).toContain("mcp__library__find_loans");
   });
 
   test("leaves /compact to the host", async () => {

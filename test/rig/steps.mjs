@@ -17,8 +17,9 @@ export const edit = (path, before, after) => calling({ action: "edit", path, bef
 /** An MCP or plugin tool, by its bare name or its full one. A deferred tool is loaded first. */
 export const tool = (name, input = {}) => calling({ action: "tool", name, input });
 
-/** Hands `prompt` to a subagent that follows `script`, and waits for it. */
-export const subagent = (prompt, script) => calling({ action: "subagent", prompt, script });
+/** Hands `prompt` to a subagent that follows `script`, and waits for it. Claude Code can leave it `inBackground`. */
+export const subagent = (prompt, script, { inBackground = false } = {}) =>
+  calling({ action: "subagent", prompt, script, inBackground });
 
 /** A call exactly as the host names it, for what the other steps cannot say. */
 export const hostCall = (name, input) => calling({ action: "hostCall", name, input });

@@ -1,15 +1,14 @@
 // The mod's answer when the host is about to compact: a fold, a postponement, or the host's own summary.
 import type { FoldReason } from "../../fold/schedule.ts";
+import { OUR_COMPACTION } from "../../hosts/claude-code/fold/attachments.ts";
 import type { Compaction, CompactionResult, Engine, Row } from "../../hosts/claude-code/fold/mod-api.ts";
 import { ask } from "./ask.ts";
 import { WORDS } from "./notices.ts";
 import { currentSession, type ModSession } from "./session.ts";
-import { restoreThreshold } from "./threshold.ts";
+import { isLoweredForMain, restoreThreshold } from "./threshold.ts";
 
 /** The host keeps about this much of its window free. Past it, a compaction may not be put off. */
 const WINDOW_RESERVE_TOKENS = 40_000;
-/** Marks the `/compact` that `/fold` runs, and is the reason given for one that is put off. */
-export const OUR_COMPACTION = "ctxkit fold";
 
 /** The host's own copy of each result is left out: it can be ten times the size of what the model read. */
 function slim({ role, text, toolUses, toolResults, handle }: Row): Row {
@@ -58,15 +57,14 @@ async function fold($: Engine, session: ModSession, event: Compaction, reason: F
 /** Returns undefined to leave the compaction to the host. */
 export async function onCompaction($: Engine, event: Compaction): Promise<CompactionResult | undefined> {
   const session = await currentSession($);
-  session.keptContext = [];
   // A summary that is written ahead of time would be paid for and never used.
   if (event.trigger === "precompute") return session.isOn && !session.hasFailed ? { skip: OUR_COMPACTION } : undefined;
-  const ownReason = await restoreThreshold($);
+  const isMain = event.agentId === undefined;
+  if (!isMain && event.trigger === "auto" && (await isLoweredForMain($))) return { skip: OUR_COMPACTION };
+  if (isMain) session.keptContext = [];
+  const ownReason = isMain ? await restoreThreshold($) : undefined;
   if (event.instructions === OUR_COMPACTION) return fold($, session, event, "asked");
   if (!session.isOn || event.trigger !== "auto") return undefined;
-  const isMain = event.agentId === undefined;
-  // A background agent has met the threshold that was lowered for the main one.
-  if (ownReason && !isMain) return { skip: OUR_COMPACTION };
 
   const { tokens = 0, window } = (await $.session.usage()).context;
   const reason = ownReason && tokens < window - WINDOW_RESERVE_TOKENS ? ownReason : "window";

@@ -23,6 +23,9 @@ type FoldingQuestion = Exclude<Question, DistillingQuestion>;
 
 const isAboutDistilling = (question: Question): question is DistillingQuestion => question.ask.startsWith("distil");
 
+/** A session can end between `/fold` and the request before which the mod loads its deferred tools again. */
+const loadedToolsKey = ({ sessionId = "" }: HookEvent["caller"]): string[] => ["tools-at-fold", sessionId];
+
 function fold(workspace: Workspace, caller: HookEvent["caller"], question: Questions["fold"]): ModAnswers["fold"] {
   const { rows, sent, isSubagent, ...request } = question;
   if (sent.length >= MAX_SENT_MESSAGES)
@@ -44,6 +47,7 @@ function fold(workspace: Workspace, caller: HookEvent["caller"], question: Quest
   };
   if (Buffer.byteLength(JSON.stringify(answer)) > MAX_ANSWER_BYTES)
     throw new Error("The folded conversation is over 4 MB.");
+  if (!isSubagent) workspace.hookState.set(loadedToolsKey(caller), live.loadedTools.join(" "));
   return answer;
 }
 
@@ -58,7 +62,9 @@ async function answer(workspace: Workspace, caller: HookEvent["caller"], questio
     );
   }
   const { startOf } = await import("../../fold/start.ts");
-  return { language: currentLanguage(), ...(await startOf(workspace, caller, question.model)) };
+  const start = await startOf(workspace, caller, question.model);
+  const unloaded = start.schedule?.unmeasured && workspace.hookState.get(loadedToolsKey(caller));
+  return { language: currentLanguage(), ...start, toolsToLoad: unloaded ? unloaded.split(" ") : [] };
 }
 
 async function distil(workspace: Workspace, host: string, question: DistillingQuestion): Promise<unknown> {

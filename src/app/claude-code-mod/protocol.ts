@@ -42,7 +42,13 @@ export interface FoldAnswer {
 
 /** The answer to each question. An answer is null when its feature is off, or has failed. */
 export interface ModAnswers {
-  start: { language: string; prices?: FoldPrices; schedule?: ScheduleState; lastModel?: string };
+  start: {
+    language: string;
+    prices?: FoldPrices;
+    schedule?: ScheduleState;
+    lastModel?: string;
+    toolsToLoad?: string[];
+  };
   fold: FoldAnswer | { declined: string };
   distil: DistilOffer;
   distilled: { notice?: string };

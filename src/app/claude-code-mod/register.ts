@@ -1,15 +1,16 @@
 // The mod: ctxkit inside Claude Code's process, where it can replace the conversation. It has no Node API, so it
 // only decides when to fold or distil, and leaves the work itself to the ctxkit binary.
 
-import { isRecordText } from "../../hosts/api/conversation.ts";
+import { OUR_COMPACTION } from "../../hosts/claude-code/fold/attachments.ts";
 import type { On } from "../../hosts/claude-code/fold/mod-api.ts";
 import { Distiller } from "../../memory/distil/distiller.ts";
-import { OUR_COMPACTION, onCompaction } from "./compaction.ts";
+import { onCompaction } from "./compaction.ts";
 import { distilHost } from "./distil.ts";
-import { WORDS } from "./notices.ts";
+import { shortFormOf, WORDS } from "./notices.ts";
+import { isNew, withoutRepeatedOutput } from "./repeated-context.ts";
 import { afterRequest, loadTools } from "./requests.ts";
 import { currentSession, knownSession } from "./session.ts";
-import { afterAppend, beforeRequest, restoreThreshold } from "./threshold.ts";
+import { afterAppend, afterTurn, beforeRequest } from "./threshold.ts";
 
 export function register(on: On): void {
   const distiller = new Distiller();
@@ -22,8 +23,7 @@ export function register(on: On): void {
 
   on("turn.complete", async ($, event, next) => {
     if (event.agentId !== undefined) return next(event);
-    // An interrupt can end the turn between a due fold and its request.
-    await restoreThreshold($);
+    await afterTurn($);
     distiller.noteTurnEnded(distilHost($));
     return next(event);
   });
@@ -33,6 +33,8 @@ export function register(on: On): void {
   on("command.run", { command: "fold" }, async ($) => {
     const { isOn, language } = await currentSession($);
     if (!isOn) return { text: WORDS.off(language), isTextDisplayOnly: true };
+    const canCompact = (await $.command.list()).some(({ name }) => name === "compact");
+    if (!canCompact) return { text: WORDS.noCompact(language), isTextDisplayOnly: true };
     $.clock.after(0, () => {
       $.command.run({ command: "compact", args: OUR_COMPACTION }).catch((error) => $.ui.log(String(error)));
     });
@@ -40,7 +42,7 @@ export function register(on: On): void {
   });
 
   on("session.append", async ($, row, next) => {
-    const stored = await next(row);
+    const stored = await next(withoutRepeatedOutput(row));
     await afterAppend($, row);
     return stored;
   });
@@ -54,11 +56,8 @@ export function register(on: On): void {
     return result;
   });
 
-  // The host runs these hooks again to make up for a summary, but a fold has kept what they said before.
   on("classic.SessionStart", { source: "compact" }, async (_, event, next) => {
     const result = await next(event);
-    const kept = knownSession()?.keptContext.splice(0) ?? [];
-    const isNew = (context: string): boolean => !kept.some((text) => text.includes(context.trim()));
     return result.additionalContext ? { ...result, additionalContext: result.additionalContext.filter(isNew) } : result;
   });
 
@@ -75,9 +74,9 @@ export function register(on: On): void {
     return result;
   });
 
-  // The host prints a fold's rows again, and the record would fill the screen as if the user had typed it.
+  // The host prints a fold's rows again, and the record and rebuilt attachments would look as if the user had typed them.
   on("ui.render", { component: "UserMessage" }, (_, row, next) => {
-    if (row.props.isExpanded || !isRecordText(row.props.text)) return next(row);
-    return next({ ...row, props: { ...row.props, text: WORDS.record(knownSession()?.language ?? "en") } });
+    const text = row.props.isExpanded ? undefined : shortFormOf(row.props.text, knownSession()?.language ?? "en");
+    return next(text === undefined ? row : { ...row, props: { ...row.props, text } });
   });
 }

@@ -14,11 +14,13 @@ export interface ModSession {
   schedule: FoldSchedule;
   /** The model of the last request. A cache belongs to one model. */
   cachedModel: string;
+  /** The context's size when the last turn ended, as the host gives it. It is 0 during a turn. */
+  tokensAfterTurn: number;
   recent: RecentWork;
   foldedPaths: Set<string>;
   /** By agent, with "" for the main one: the deferred tools that a fold has unloaded. */
   toolsToLoad: Map<string, string[]>;
-  /** From a fold until the hooks that the host runs after it have answered. */
+  /** The texts in which the latest fold kept what hooks had said. Empty after a summary. */
   keptContext: string[];
   /** How many times in a row the host did not compact when a fold was due. */
   refusals: number;
@@ -42,9 +44,10 @@ export async function currentSession($: Engine): Promise<ModSession> {
     ...settings,
     schedule: new FoldSchedule(start?.schedule),
     cachedModel: start?.lastModel ?? model,
+    tokensAfterTurn: 0,
     recent: new RecentWork(),
     foldedPaths: new Set(),
-    toolsToLoad: new Map(),
+    toolsToLoad: new Map([["", start?.toolsToLoad ?? []]]),
     keptContext: [],
     refusals: 0,
     hasFailed: false,

@@ -12,6 +12,12 @@ const TYPED_DURING_TURN =
 /** The host writes this into the row of a tool search's result, where it looks like a prompt. */
 export const TOOL_LOADED = "Tool loaded.";
 
+/** Marks the `/compact` that `/fold` runs, and is the reason given for one that is put off. */
+export const OUR_COMPACTION = "ctxkit fold";
+
+/** Stands for the output of a hook that has said the same before a fold. */
+export const OUTPUT_UNCHANGED = "The SessionStart hook's output is unchanged.";
+
 /** The host adds each of these again when it finds it missing, or it applied only when it was added. */
 const RENEWED = [
   "<total_tokens>",
@@ -26,6 +32,9 @@ const RENEWED = [
   "Today's date is",
   "Attribution for git commits",
   TOOL_LOADED,
+  OUTPUT_UNCHANGED,
+  // The terminal counts a command among the messages while it runs.
+  `/compact ${OUR_COMPACTION}`,
 ];
 
 /** What lies between two messages of the model, apart from the rows. */
@@ -72,6 +81,10 @@ const remindersIn = (text: string): string[] => splitReminders(text).reminders;
 const isRenewed = (text: string): boolean => RENEWED.some((start) => text.startsWith(start));
 
 export const isOnlyReminders = (text: string): boolean => text !== "" && splitReminders(text).outside.trim() === "";
+
+/** The prompts in a row of reminders that the user typed during a turn. */
+export const typedIn = (text: string): string[] =>
+  remindersIn(text).flatMap((reminder) => TYPED_DURING_TURN.exec(reminder)?.[1] ?? []);
 
 /** Whether an earlier fold rebuilt the row's text from attachments. Any other row of reminders came as a prompt. */
 export function isRebuilt({ text, toolResults = [] }: Row): boolean {

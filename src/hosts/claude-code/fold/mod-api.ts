@@ -79,6 +79,7 @@ export interface Engine {
   plugin: { root: string };
   clock: { now(): Promise<number>; after(ms: number, run: () => void): { cancel(): void } };
   command: {
+    list(): Promise<{ name: string }[]>;
     register(command: { name: string; description: string }): Promise<unknown>;
     run(command: { command: string; args: string }): Promise<unknown>;
   };

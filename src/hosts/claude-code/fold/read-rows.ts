@@ -5,13 +5,17 @@ import { asString, type JsonObject } from "../../../core/base/json.ts";
 import type { AttachmentRole } from "../../api/actions.ts";
 import { type Entry, type EntryOf, isRecordText } from "../../api/conversation.ts";
 import { classifier } from "../classify.ts";
-import { type Additions, additionsIn, isOnlyReminders, isRebuilt, TOOL_LOADED } from "./attachments.ts";
+import { type Additions, additionsIn, isOnlyReminders, isRebuilt, OUR_COMPACTION, TOOL_LOADED } from "./attachments.ts";
 import type { ApiMessage, Row } from "./mod-api.ts";
 
 /** What the model is shown to have said between the first prompt and the record, which would merge otherwise. */
 export const BRIDGE = "The work since then is in the record that follows.";
 const PROMPT_COMMAND = "<command-message>";
 const COMMAND_OUTPUT = /^<(?:local-command-std|bash-std)/;
+const FOLD_COMMAND = new RegExp(
+  `^<command-name>/(?:fold</command-name>|compact</command-name>.*<command-args>${OUR_COMPACTION}</command-args>)`,
+  "s",
+);
 /** The opening of a conversation stays for good, so one with more than this of its own is folded like the rest. */
 const MAX_PINNED_LENGTH = 24_000;
 const MAX_PINNED_MEDIA = 2;
@@ -107,6 +111,11 @@ function isWritten(row: Row): boolean {
   return toolResults.length === 0 || (text !== "" && text.trim() !== TOOL_LOADED);
 }
 
+/** `/fold`, the `/compact` that it runs and their output say nothing to the model, so no record keeps them. */
+function isOfFoldCommand({ text }: Row, previous: Row | undefined): boolean {
+  return FOLD_COMMAND.test(COMMAND_OUTPUT.test(text) ? (previous?.text ?? "") : text);
+}
+
 /** The text of a slash command's file has no mark of its own, and is known by the prompt that it follows. */
 function roleAfter(prompts: readonly Row[], { bareTexts }: Additions, text: string): AttachmentRole {
   const role = classifier.roleOf(text);
@@ -114,7 +123,9 @@ function roleAfter(prompts: readonly Row[], { bareTexts }: Additions, text: stri
   return role === "other" && followsCommand ? "skill" : role;
 }
 
-function entryOfRow({ text }: Row, message: number): Entry {
+function entryOfRow(row: Row, previous: Row | undefined, message: number): Entry {
+  const { text } = row;
+  if (isOfFoldCommand(row, previous)) return { kind: "attachment", message, role: "other", text };
   if (isRecordText(text)) return { kind: "record", message, text };
   const role = classifier.roleOf(text);
   const isFromHost = role === "report" || role === "recap" || COMMAND_OUTPUT.test(text) || isOnlyReminders(text);
@@ -148,10 +159,10 @@ export function readRows(rows: readonly Row[], sent: readonly ApiMessage[]): Liv
     const [replyNumber, promptNumber] = [2 * index, 2 * index + 1];
     const isPinned = index === 0 && canPin(written, additions);
     if (isPinned) live.openingTexts = additions.texts;
-    const ofRows = written.map((row) => {
+    const ofRows = written.map((row, at) => {
       const entry: Entry = isPinned
         ? { kind: "prompt", message: promptNumber, text: row.text, media: [], isPinned }
-        : entryOfRow(row, promptNumber);
+        : entryOfRow(row, written[at - 1], promptNumber);
       // A row of results that keeps its handle undoes the fold when the session is resumed.
       if (!row.toolResults?.length) live.rows.set(entry, row);
       return entry;

@@ -23,9 +23,9 @@ export function claudeCodeDialect(projectDir) {
     write: ({ path, content }) => onFile("Write", path, { content }),
     edit: ({ path, before, after }) => onFile("Edit", path, { old_string: before, new_string: after }),
     tool: ({ name, input }, request) => ({ name: spellingOf(name, loadedNames(request)), input }),
-    subagent: ({ prompt }) => ({
+    subagent: ({ prompt, inBackground }) => ({
       name: "Agent",
-      input: { description: "Side task", prompt, run_in_background: false },
+      input: { description: "Side task", prompt, run_in_background: inBackground },
     }),
   };
 }

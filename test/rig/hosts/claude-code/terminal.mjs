@@ -43,7 +43,7 @@ export async function runInTerminal(flags, { user, env, inTerminal }) {
   const pid = Number(await tmux("new-session", "-d", "-P", "-F", "#{pane_pid}", ...size, "claude", ...flags));
   try {
     await waitFor(/─\n❯/);
-    await inTerminal({ type, waitFor });
+    await inTerminal({ type, waitFor, press: (key) => tmux("send-keys", key) });
     return await screen();
   } finally {
     // On a hang-up the host would go on writing to its home. The server ends with its only pane.
