@@ -18,6 +18,7 @@ const RUNS_TEXT =
 /** How Python, JavaScript, Perl, Ruby and awk start a program. `platform.system()` and `pattern.exec()` do not. */
 const STARTS_PROGRAMS =
   /subprocess|child_process|(?<!platform\.)\bsystem\s*\(|\bpopen\b|\bos\.(?:exec|spawn|posix_spawn|startfile)|from os import.*(?:system|exec|spawn)|import (?:pty|sh)\b|["'](?:execa|shelljs|zx|cross-spawn)["']/;
+const SEARCHES = /^(?:[ef]?grep|rg|ag)$/;
 /** A variable, a substitution, a glob or braces. */
 const EXPANSION = /[$`*?]|\[.+\]|\{.*\}/;
 /** Ways to start a program without looking it up in the PATH that the shell was given. */
@@ -60,6 +61,14 @@ function handlesProgram({ words }: SimpleCommand, pattern: string): boolean {
   return invocationOf(words).args.some((arg) => arg.endsWith(`bin/${program}`));
 }
 
+/** Looking for the word `subprocess` starts no program, so each argument of a search is left out once. */
+function withoutSearchTerms(text: string, commands: readonly SimpleCommand[]): string {
+  return commands
+    .map(({ words }) => invocationOf(words))
+    .flatMap(({ program, args }) => (SEARCHES.test(program) ? args.filter((arg) => STARTS_PROGRAMS.test(arg)) : []))
+    .reduce((rest, term) => rest.replace(term, ""), text);
+}
+
 export interface UnjudgedCode {
   text: string;
   /** Its shell syntax. Absent for another language. */
@@ -85,7 +94,8 @@ export function suspectedRule(
   const isCalledBlindly = ({ pattern }: RestrictedCommand): boolean =>
     commands.some((each) => handlesProgram(each, pattern) || (computesArguments(each, pattern) && skipsGuard(each)));
   const hasOtherLanguage = !lines || commands.some(({ words }) => RUNS_TEXT.test(invocationOf(words).program));
-  const mayRunAnything = commands.some(computesProgram) || (hasOtherLanguage && STARTS_PROGRAMS.test(text));
+  const mayRunAnything =
+    commands.some(computesProgram) || (hasOtherLanguage && STARTS_PROGRAMS.test(withoutSearchTerms(text, commands)));
   return rules.find((rule) => isNamed(rule) || isCalledBlindly(rule)) ?? (mayRunAnything ? rules[0] : undefined);
 }
 

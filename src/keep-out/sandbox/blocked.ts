@@ -1,8 +1,9 @@
 // The kernel refuses an action with a bare error number. This tells the model that it was the sandbox, and who can
 // change that.
 import { existsSync } from "node:fs";
-import { resolve } from "node:path";
+import { join, resolve } from "node:path";
 import { isInside, realPathOf } from "../../core/base/files.ts";
+import { foldersUpFrom } from "../../core/workspace/project.ts";
 import { type Boundary, GIT_DATA, SETTINGS_AND_HOOKS } from "./boundary.ts";
 import { CREDENTIALS, OUTSIDE, OWN_STORE } from "./hidden-paths.ts";
 import { type Zone, zoneAt } from "./zones.ts";
@@ -25,6 +26,7 @@ const NETWORK_REFUSED =
   /\b(?:ENETUNREACH|EAI_AGAIN|ENOTFOUND|ECONNREFUSED)\b|could(?: not|n't) (?:resolve|connect)|name resolution|network is unreachable|connection refused|failed to connect/i;
 const SOCKET_REFUSED = /(?:listen|connect) EPERM|(?:AF_UNIX|socket|\.sock)[\s\S]{0,300}not permitted/i;
 const GIT_FAILED = /^(?:fatal|error|致命错误|错误)[:：].*(?:object|tree|revision|HEAD|repository|对象|仓库)/im;
+const MISSING_PACKAGE = /Cannot find (?:module|package) '((?:@[\w.-]+\/)?\w[\w.-]*)/g;
 const MAX_LINE_CHARS = 500;
 const MAX_PATHS = 50;
 
@@ -35,6 +37,13 @@ function pathsIn(line: string, cwd: string): string[] {
   const quoted = [...line.matchAll(/['"‘`]([^'"’`]+)['"’`]/g)].map(([, path = ""]) => path);
   const written = quoted.length > 0 ? quoted : line.split(": ").slice(-2, -1);
   return written.map((path) => realPathOf(resolve(cwd, path.replace(/^.* (?=\.?\/|\.\w)/, ""))));
+}
+
+/** Where the packages that Node did not find lead to. After `npm link`, that is outside the project. */
+function missingPackages({ complaints, cwd }: BlockedRunClues): string[] {
+  return [...complaints.matchAll(MISSING_PACKAGE)]
+    .slice(0, MAX_PATHS)
+    .flatMap(([, name = ""]) => foldersUpFrom(cwd).map((folder) => realPathOf(join(folder, "node_modules", name))));
 }
 
 /** A failed move names two paths, and a folder cannot move while a protected path lies in it. */
@@ -93,7 +102,7 @@ export function explainBlocks(evidence: BlockedRunClues, platform = process.plat
     const zone = existsSync(path) ? zoneAt(boundary.zones, path) : undefined;
     return zone?.access === "none" && !zone.standIn ? zone : undefined;
   };
-  const refused = readPaths.find(hidingZone);
+  const refused = [...readPaths, ...missingPackages(evidence)].find(hidingZone);
   const hidden = refused
     ? { source: hidingZone(refused)?.source, path: refused }
     : pathsInCode(evidence).map(hidingZone).find(Boolean);

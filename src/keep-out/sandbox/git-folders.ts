@@ -40,10 +40,10 @@ export const isDotGit = (path: string): boolean => basename(path).toLowerCase() 
  * The project's own repository. For a linked worktree or a submodule it lies outside, and counts only if it points
  * back, so that a downloaded `.git` file opens nothing.
  */
-export function ownRepository({ root, id }: Project): string {
+export function ownRepository({ root, folder: mainCheckout }: Project): string {
   const dotGit = join(root, ".git");
   const folder = gitFolderBehind(dotGit);
-  if (id !== folderId(root)) return dirname(dirname(folder));
+  if (mainCheckout !== folderId(root)) return dirname(dirname(folder));
   const [checkout] = gitValues(textOf(join(folder, "config")), "worktree");
   return checkout && realPathOf(resolve(folder, checkout)) === root ? folder : dotGit;
 }

@@ -98,6 +98,8 @@ export function hiddenPaths(workspace: Workspace, openedByHost: readonly string[
       ...toolchainPaths(workspace),
       ...writable,
       ...[cwd].filter(staysPut),
+      // The link through which the user entered the project.
+      ...[env.PWD ?? ""].filter((path) => isAbsolute(path) && isInside(project.root, realPathOf(path))),
     ],
     added: [...readable, ...writable],
     builtIn: [

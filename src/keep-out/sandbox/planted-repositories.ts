@@ -23,6 +23,7 @@ const INERT_KEY = new RegExp(
   `^(${[
     "core.(repositoryformatversion|filemode|bare|logallrefupdates|ignorecase|precomposeunicode|symlinks|autocrlf|sparsecheckout)",
     "extensions.(objectformat|refstorage)|remote.(url|fetch|tagopt|mirror)|branch.(remote|merge|rebase)",
+    "core.(eol|safecrlf|quotepath|longpaths)|init.defaultbranch|pull.(rebase|ff)|color.ui|(commit|tag).gpgsign",
     "user.(name|email)|gc.auto|advice.\\w+|submodule.(active|url)",
   ].join("|")})$`,
   "i",

@@ -63,7 +63,9 @@ describe.runIf(hasBubblewrap)("confined code", () => {
 
   test("may create a plain repository", async () => {
     const { user, sh } = userWithHistory();
-    expect((await shellIn(user, `git clone -q . copy && cd copy && ${COMMIT}`)).text).toBe("(no output)");
+    expect(
+      (await shellIn(user, `git clone -q . copy && cd copy && git config commit.gpgSign false && ${COMMIT}`)).text,
+    ).toBe("(no output)");
     expect(sh("git -C copy rev-list --count HEAD")).toBe("2\n");
   });
 

@@ -29,6 +29,7 @@ const SPELLINGS = [
   ["shell", "P=pr; ~/bin/deployer ${P}od"],
   ["shell", "P=pr; PATH=~/bin deployer ${P}od"],
   ["shell", "printf '~/bin/deploy%s pr%s' er od | sh"],
+  ["shell", `grep 'system(' release.sh; awk 'BEGIN { system("~/bin/deploy" "er pr" "od") }'`],
   ["python", 'import os; os.system("~/bin/deploy" + "er pr" + "od")'],
   ["python", 'import os; os.system("deployer prod")'],
   ["python", 'import os, subprocess; subprocess.run([os.path.expanduser("~/bin/deployer"), "prod"])'],
@@ -71,6 +72,7 @@ describe.runIf(hasBubblewrap)("confined code", () => {
 
   test.each([
     ["shell", 'X=a; [ -n "$X" ] && [[ -d . ]] && ~/bin/deployer test "$X"', "DEPLOYED test a"],
+    ["shell", "find . -name '*.py' | xargs grep -c 'import subprocess'; true", "0"],
     ["python", "import platform; print(platform.system())", "Linux"],
     ["javascript", 'console.log(/a/.exec("a")[0])', "a"],
   ])("under a rule on arguments, %s may still run %s", async (language, code, printed) => {

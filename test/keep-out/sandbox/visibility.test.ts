@@ -63,6 +63,31 @@ describe.runIf(hasBubblewrap)("the home folder", () => {
     expect((await shellIn(user, `cat ${secret}`)).text).toBe(KEY);
   });
 
+  test("stays hidden around a repository that has moved, or is a second clone", async () => {
+    const user = newUser();
+    const sh = (line) => execSync(line, { cwd: user.home, env: user.env });
+    user.write("~/other/.env", KEY);
+    sh("git -C project remote add origin https://git.test/a.git");
+    user.out(["memory", "add", "We use pnpm."]);
+    sh("cp -r project clone; mv project moved");
+    for (const name of ["clone", "moved"]) {
+      const { text } = await shellIn(user, "cat ../other/.env", { cwd: join(user.home, name) });
+      expect(text).toContain("outside the project");
+    }
+  });
+
+  test("shows the link by which the user entered the project, and is blamed for a linked package", async () => {
+    const user = newUser();
+    user.env.PWD = join(user.home, "link");
+    symlinkSync(user.project, user.env.PWD);
+    user.write("node_modules/a.txt", "a");
+    expect((await shellIn(user, "cat ~/link/node_modules/a.txt")).text).toBe("a");
+    user.write("~/lib/index.js", "");
+    symlinkSync("../../lib", join(user.project, "node_modules/linked"));
+    const { text } = await shellIn(user, 'require("linked")', { language: "javascript" });
+    expect(text).toContain(`Blocked reading ${user.home}/lib,`);
+  });
+
   test("shows version managers and whatever is installed on PATH, also through links", async () => {
     const user = newUser();
     const printLibrary = 'cat "$(dirname "$(readlink -f "$0")")/../lib/name"';
