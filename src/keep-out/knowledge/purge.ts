@@ -73,8 +73,8 @@ export function purge(workspace: Workspace, { source, sessionId }: PurgeTarget):
     return doomed;
   });
   const originals = source === undefined || ref ? purgeOriginals(workspace, { sessionId, ref }) : 0;
-  // What a repair kept of this store holds the same text, and cannot be edited.
-  if (source === undefined || erased.length + originals > 0) {
+  // What a repair kept of this store holds the same text, and cannot be edited. A mistyped name must not cost it.
+  if ((source ?? sessionId) === undefined || erased.length + originals > 0) {
     for (const copy of damagedCopiesOf(workspace.storeFile("content.db"))) removeFile(copy);
   }
   emptyTheLog(db);

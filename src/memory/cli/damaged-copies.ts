@@ -12,6 +12,8 @@ const MIN_BYTES = 4;
 const STRETCH_BYTES = 12;
 const WORD = /[\p{L}\p{N}]+/gu;
 const BLANK = " ";
+/** No tool opens a file that lacks it. */
+const SIGNATURE = "SQLite format 3";
 
 /** Byte strings, each as Latin-1, under their first four bytes. */
 type Fragments = Map<number, Set<string>>;
@@ -61,7 +63,9 @@ function overwrite(file: string, fragments: Fragments): void {
   const bytes = readFileSync(file);
   const descriptor = openSync(file, "r+");
   try {
-    forEachMatch(bytes, fragments, ({ length }, at) => writeSync(descriptor, BLANK.repeat(length), at));
+    forEachMatch(bytes, fragments, ({ length }, at) => {
+      if (at >= SIGNATURE.length) writeSync(descriptor, BLANK.repeat(length), at);
+    });
   } finally {
     closeSync(descriptor);
   }

@@ -13,8 +13,9 @@ import type { Said } from "../service.ts";
 const MARK = "[forgotten]";
 /** What follows a match in a line or text that was cut short is the start of a piece that can no longer be recognised. */
 const CUT_REMAINDER = /\[forgotten\](?:[^\n]{0,200}…(?=\n)|.{0,200}…\]?$)/gs;
-/** A shorter phrase, such as "yes", means something else in another session. */
 const MIN_DISTINCTIVE_WORDS = 3;
+/** A PIN, a key or a host's name. */
+const CODE = /(?=[a-z]{0,40}\d)[a-z\d]{6}/i;
 
 export interface ForgottenPhrase extends Phrase {
   forgottenAt: number;
@@ -25,14 +26,20 @@ export type Eraser = (text: string) => string;
 
 const fileOf = ({ storageFolder }: Workspace): string => join(storageFolder, "forgotten.jsonl");
 
+/** "yes" or "提交代码" means something else wherever else it stands. A Chinese word has about two characters. */
+function isDistinctive(text: string, [first]: Phrase[]): boolean {
+  const words = first?.words ?? 0;
+  const characters = Math.min(words, text.match(/\p{sc=Han}/gu)?.length ?? 0);
+  return words - characters / 2 >= MIN_DISTINCTIVE_WORDS || CODE.test(text);
+}
+
+/** Everyday words are sought only in the session that said them, and so nowhere if none did. */
 export function forgottenPhrases(said: readonly Said[]): ForgottenPhrase[] {
-  return said.flatMap(({ text, session }) =>
-    phrasesOf(text).map((phrase) => ({
-      ...phrase,
-      forgottenAt: Date.now(),
-      onlyIn: phrase.words < MIN_DISTINCTIVE_WORDS ? session : undefined,
-    })),
-  );
+  return said.flatMap(({ text, session }) => {
+    const phrases = phrasesOf(text).map((phrase) => ({ ...phrase, forgottenAt: Date.now() }));
+    if (isDistinctive(text, phrases)) return phrases;
+    return session ? phrases.map((phrase) => ({ ...phrase, onlyIn: session })) : [];
+  });
 }
 
 export function noteForgotten(workspace: Workspace, said: readonly Said[]): ForgottenPhrase[] {

@@ -117,8 +117,18 @@ test("another prompt that quotes the words loses them and keeps the rest, but no
   for (const text of ["[forgotten]. Why is the wombat slow?", prompts[2]]) expect(recalled).toContain(text);
 });
 
+test("forgetting everyday words leaves them in other prompts, but a code goes", () => {
+  const user = newUser({ config: { memory: { extract: false } } });
+  const prompt = "Why does the test fail? 请提交代码再测试";
+  user.hook("UserPromptSubmit", { session_id: "kept", prompt: `${prompt} quokka42` });
+  user.hook("UserPromptSubmit", { prompt: "提交代码" });
+  for (const text of ["test", "测试", "quokka42"]) user.out(["memory", "add", text]);
+  for (const { id } of [{ id: "s2" }, ...user.json(["memory", "list"])]) user.out(["memory", "forget", id]);
+  expect(user.json(["memory", "sources"]).map(({ text }) => text)).toEqual([`${prompt} [forgotten]`]);
+});
+
 test("forgetting overwrites the words in a repair's damaged copies, and nothing else there", () => {
-  const long = `${FACT} ${Array.from({ length: 900 }, (_, at) => `"Quokka${at}"`).join("\n")} 归档机器叫袋鼠`;
+  const long = `${FACT} SQLite format ${Array.from({ length: 900 }, (_, at) => `"Quokka${at}"`).join("\n")} 归档机器叫袋鼠`;
   const { user } = afterSaying(long);
   user.out(["memory", "add", "We always deploy on Tuesdays."]);
   user.out(["fresh"]);
@@ -133,6 +143,8 @@ test("forgetting overwrites the words in a repair's damaged copies, and nothing 
   expect(JSON.stringify(copy.prepare("SELECT record FROM memory_versions").all())).toContain("deploy on Tuesdays");
   copy.close();
   expect(readFileSync(contentCopy, "utf8")).toContain("Lisbon");
+  user.run(["purge", "--session", "mistyped"]);
+  expect(existsSync(contentCopy)).toBe(true);
   user.out(["purge", "--project", "--yes"]);
   expect([memoryCopy, contentCopy].map(existsSync)).toEqual([true, false]);
 });
