@@ -64,8 +64,8 @@ function ofAnotherProject(ref: Ref): CtxkitError {
     "REF_FOREIGN",
     tr(`${ref} was stored by another project's session.`, `${ref} 由其他项目的会话保存。`),
     tr(
-      "If this session made it, retrieve it from the folder where the command ran. Otherwise ask the user.",
-      "若它由本会话产生，请在当时运行命令的目录中取回；否则请询问用户。",
+      "If this conversation made it, run `ctxkit retrieve` in the folder where the command ran. Otherwise ask the user.",
+      "若它由本次对话产生，请在当时运行命令的目录中运行 `ctxkit retrieve`；否则请询问用户。",
     ),
   );
 }
@@ -101,8 +101,15 @@ function storeForReading(workspace: Workspace): Database {
   }
 }
 
+/** A fork or a subagent has an id of its own, and inherits the references that its parent made after a `cd`. */
+function isWithinReach(db: Database, id: number, projectId: string, sessionId: string | undefined): boolean {
+  const filed = `SELECT 1 FROM original_filings WHERE original_id = ? AND (project_id = ? OR session_id = ?
+    OR session_id IN (SELECT session_id FROM original_filings WHERE project_id = ? AND session_id != ''))`;
+  return db.prepare(filed).get(id, projectId, sessionId || null, projectId) !== undefined;
+}
+
 interface OpenOptions {
-  /** An agent reaches only what its project or its own session stored. A person reaches every project's. */
+  /** An agent reaches only what its project and the sessions at work there stored. A person reaches every project's. */
   agent?: { sessionId?: string | undefined } | undefined;
   /** Upkeep does not start the original's age again. */
   isUpkeep?: boolean;
@@ -129,10 +136,7 @@ export function openOriginal(
     )
     .get(ref, ref);
   if (!row) throw missing(db, ref);
-  const filed = "SELECT 1 FROM original_filings WHERE original_id = ? AND (project_id = ? OR session_id = ?)";
-  if (agent && !db.prepare(filed).get(row.id, workspace.project.id, agent.sessionId || null)) {
-    throw ofAnotherProject(ref);
-  }
+  if (agent && !isWithinReach(db, row.id, workspace.project.id, agent.sessionId)) throw ofAnotherProject(ref);
   if (!isUpkeep) renewOnReading(db, row);
   const chunks = (): Generator<Uint8Array> => readChunks(db, ref, row.id, row.bytes);
   return { ref, bytes: row.bytes, chunks, text: () => decodeChunks(chunks()) };

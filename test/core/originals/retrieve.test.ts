@@ -149,4 +149,6 @@ test("an agent reaches what its project or its session stored, and a person ever
   expect(user.out(["retrieve", ref], asAgent("maker"))).toContain("waives");
   expect(user.out(["retrieve", ref], { ...asAgent("stranger"), cwd: user.project })).toContain("waives");
   expect(user.out(["retrieve", ref], { cwd })).toContain("waives");
+  saveOriginal(workspaceOf(user, cwd), "The maker works here too.", { source: "test", sessionId: "maker" });
+  expect(user.out(["retrieve", ref], asAgent("fork-of-maker"))).toContain("waives");
 });
