@@ -1,5 +1,5 @@
 import { execFileSync } from "node:child_process";
-import { readdirSync, readFileSync } from "node:fs";
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, expect, test } from "vitest";
 import { repositoryName } from "../../../src/core/workspace/repository.ts";
@@ -148,6 +148,21 @@ test("a server that never answers costs a hook its timeout, and the prompt is ke
   await silent.stop();
   expect(user.run(["doctor"], { env: { CTXKIT_TOKEN: "another" } }).stdout).not.toContain("wait to be sent");
   expect(user.run(["doctor"], options).stdout).toContain("prompts that wait to be sent: 1");
+});
+
+test("doctor reports a prompt that a full outbox had no room for", async () => {
+  const silent = await serveLocally(() => undefined);
+  const user = newUser({ config: { server: { url: silent.url, timeoutMs: 200 } } });
+  const options = { env: { CTXKIT_TOKEN: "any" } };
+  user.hook("UserPromptSubmit", { prompt: "the first" }, options);
+  const name = readdirSync(user.dataFolder, { recursive: true }).find((path) => /outbox.*\.json$/.test(path));
+  const first = join(user.dataFolder, name);
+  for (let copy = 1; copy < 10_000; copy++) writeFileSync(`${first}-${copy}.json`, "");
+  user.hook("UserPromptSubmit", { prompt: "one too many" }, options);
+  await silent.stop();
+  const { stdout } = user.run(["doctor"], options);
+  expect(stdout).toContain("prompts that wait to be sent: 10000");
+  expect(stdout).toContain("a prompt was not stored");
 });
 
 test("a refused prompt is kept and reported, holds up no other, and arrives once its scope exists", () => {
