@@ -71,7 +71,7 @@ export const isCheckout = (folder: string): boolean => holds(folder, ".git", ".e
 function installationOf(programFolder: string, { env, project }: Workspace): string[] {
   const prefix = dirname(programFolder);
   if (basename(programFolder) === "shims") return [programFolder, ...below(prefix, IN_VERSION_MANAGER)];
-  if (basename(programFolder) !== "bin") return [programFolder];
+  if (!["bin", "condabin"].includes(basename(programFolder))) return [programFolder];
   const isHome = prefix === realPathOf(userHome(env)) || basename(prefix) === ".local" || holds(prefix, ".profile");
   const isShared = isHome || dirname(prefix) === "/" || isInside(prefix, project.root) || isCheckout(prefix);
   const isWhole = !isShared && holds(prefix, "lib", "libexec", "pkg/tool");
@@ -106,7 +106,8 @@ function basePythonOf(environment: string): string[] {
 function packagesOf(workspace: Workspace): string[] {
   const { root } = workspace.project;
   const modules = foldersUpFrom(root).map((folder) => join(folder, "node_modules"));
-  const environments = below(root, [".venv", "venv"]);
+  const parts = entriesOf(root).flatMap((entry) => (entry.isDirectory() ? join(root, entry.name) : []));
+  const environments = [root, workspace.cwd, ...parts].flatMap((folder) => below(folder, [".venv", "venv"]));
   return [
     ...modules.filter((path) => basename(realPathOf(path)) === "node_modules"),
     ...environments.filter((path) => isFile(join(path, "pyvenv.cfg"))),

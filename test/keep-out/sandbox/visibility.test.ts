@@ -123,6 +123,16 @@ describe.runIf(hasBubblewrap)("the home folder", () => {
     expect((await shellIn(user, "import own; print(own.N)", { language: "python" })).text).toBe("42");
   });
 
+  test("shows conda by its condabin, and the Python behind a package's virtual environment", async () => {
+    const user = newUser();
+    program(user, "~/opt/conda/condabin/conda", "cat ~/opt/conda/lib/name");
+    user.write("~/opt/conda/lib/name", "conda\n");
+    user.env.PATH += `:${user.home}/opt/conda/condabin`;
+    user.write("~/built/lib/python3/os.py", "python");
+    user.write("backend/.venv/pyvenv.cfg", `home = ${user.home}/built/bin`);
+    expect((await shellIn(user, "conda; cat ~/built/lib/python3/os.py")).text).toBe("conda\npython");
+  });
+
   test("shows Git's settings unless they hold a token", async () => {
     const user = newUser();
     user.write("~/.gitconfig", "[user]\nname = Li\n");
