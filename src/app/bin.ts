@@ -27,7 +27,7 @@ async function runMcpServer(): Promise<void> {
 
 /** Once their figures are kept, compiling would be a third of what these reports cost. */
 async function runBillReport(): Promise<void> {
-  process.once("exit", cacheCompiledCode(ctxkitHome(process.env), "report-"));
+  process.once("exit", cacheCompiledCode(ctxkitHome(process.env), { prefix: "report-", mayCreateHome: true }));
   await runCli();
 }
 

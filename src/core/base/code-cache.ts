@@ -57,9 +57,10 @@ function save(file: string, script: Script): void {
  * Has `require` load the bundle's chunks through a cache of compiled code. The function returned ends that, and
  * saves what was not cached yet. Where ctxkit has stored nothing so far, it stores nothing either.
  * A cache holds the functions that its first run called, so a program that calls others gives its own `prefix`.
+ * One that `mayCreateHome` has its code saved by the run that does.
  */
-export function cacheCompiledCode(home: string, prefix = ""): () => void {
-  if (!existsSync(home)) return () => undefined;
+export function cacheCompiledCode(home: string, { prefix = "", mayCreateHome = false } = {}): () => void {
+  if (!mayCreateHome && !existsSync(home)) return () => undefined;
   const unsaved = new Map<string, Script>();
   let isCaching = true;
 
@@ -89,6 +90,7 @@ export function cacheCompiledCode(home: string, prefix = ""): () => void {
   return () => {
     isCaching = false;
     delete require.extensions[".cjs"];
+    if (unsaved.size === 0 || !existsSync(home)) return;
     for (const [file, script] of unsaved) save(file, script);
   };
 }
