@@ -20,7 +20,13 @@ export interface SessionBill {
   cursor?: unknown;
 }
 
-type Place = Pick<BilledCall, "conversation" | "inherits">;
+type Place = Pick<BilledCall, "conversation" | "inherits" | "isCopy">;
+
+/** Calls of every host have one shape, so that V8 compiles the code that prices them only once. */
+export function billedCall(call: ModelCall, usage: Usage, { conversation, inherits, isCopy }: Place): BilledCall {
+  const { model, provider, tier, branch, time, costUsd } = call;
+  return { model, provider, tier, branch, time, usage, costUsd, conversation, inherits, isCopy };
+}
 
 function* callsIn(timeline: Timeline, conversation: string): Generator<[ModelCall, Place]> {
   const inherits = timeline.items.some(({ earlier }) => earlier) || undefined;
@@ -40,12 +46,13 @@ export function callName(sessionId: string, { time, model, usage }: ModelCall): 
 export function addCallsOf(timeline: Timeline, sessionId: string, { calls }: SessionBill): void {
   const repeats = new Map<string, number>();
   for (const [call, place] of callsIn(timeline, "")) {
-    const { model, provider, tier, branch, time, usage, costUsd } = call;
-    if (!usage) continue;
+    if (!call.usage) continue;
     const name = callName(sessionId, call);
     const repeat = repeats.get(name) ?? 0;
     repeats.set(name, repeat + 1);
     const id = `${name} ${repeat}`;
-    calls.set(id, { model, provider, tier, branch, time: time ?? calls.get(id)?.time, usage, costUsd, ...place });
+    const billed = billedCall(call, call.usage, place);
+    billed.time ??= calls.get(id)?.time;
+    calls.set(id, billed);
   }
 }

@@ -1,7 +1,7 @@
 // Counts usage in append-only logs without building a timeline, and goes on from where the last count stopped.
 import type { JsonObject } from "../../core/base/json.ts";
 import type { ModelCall } from "../api/timeline.ts";
-import { callName, type SessionBill } from "./bill.ts";
+import { billedCall, callName, type SessionBill } from "./bill.ts";
 import { FILE_START, type FilePosition } from "./file-position.ts";
 import { isSystemError, unreadableSession } from "./follow.ts";
 import { openLines } from "./zstd-lines.ts";
@@ -49,7 +49,7 @@ function addCall(
   log: Log,
   progress: Progress<ScanState>,
 ): void {
-  const { model, provider, tier, branch, time, usage, costUsd, purpose } = call;
+  const { time, usage, purpose } = call;
   if (!usage) return;
   if (time !== progress.latest.time) progress.latest = { time, ids: [] };
   const { ids } = progress.latest;
@@ -63,7 +63,9 @@ function addCall(
     const kept = calls.get(id);
     // Subagents that start together may send requests of one size at one moment.
     if (kept && kept.conversation !== conversation) continue;
-    calls.set(id, { model, provider, tier, branch, time: time ?? kept?.time, usage, costUsd, conversation, inherits });
+    const billed = billedCall(call, usage, { conversation, inherits });
+    billed.time ??= kept?.time;
+    calls.set(id, billed);
     return;
   }
 }

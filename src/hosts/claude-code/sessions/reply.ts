@@ -15,7 +15,7 @@ export const MAX_BLOCKS_REPEATED = 64;
 /** Plain JSON. Start with `{}`. */
 export interface ReplyFigures extends Pick<ModelCall, "usage" | "tier" | "costUsd"> {
   /** The provider's other passes within the reply, which are billed but are not the size of the context. */
-  otherPasses?: AuxiliaryCall[];
+  otherPasses?: AuxiliaryCall[] | undefined;
   /** Input and output in the fullest row so far. Every row has the usage as of its own moment. */
   fullestTokens?: number;
   /** The blocks so far and their estimated output, while no row has said why the reply stopped. */
@@ -42,14 +42,21 @@ export function addReplyRow(figures: ReplyFigures, row: JsonObject, time: number
   figures.usage.unrecordedOutputTokens = isCredible ? undefined : estimate - outputTokens;
 }
 
-/** A reply that consults the advisor takes a pass before and after that, and its own figures are their sum. */
 function readUsage(figures: ReplyFigures, message: JsonObject, time: number | undefined): void {
   const whole = usageOf(message);
   if (!whole || whole.inputTokens + whole.outputTokens < (figures.fullestTokens ?? 0)) return;
   figures.fullestTokens = whole.inputTokens + whole.outputTokens;
   const { iterations, speed } = asObject(message.usage);
-  const tier = speed === "fast" ? speed : undefined;
-  const passes = asObjects(iterations).filter(({ type }) => type === "message");
+  figures.usage = whole;
+  figures.tier = speed === "fast" ? speed : undefined;
+  figures.otherPasses = undefined;
+  if (Array.isArray(iterations)) readPasses(figures, asObjects(iterations), message, time);
+}
+
+/** A reply that consults the advisor takes a pass before and after that, and its own figures are their sum. */
+function readPasses(figures: ReplyFigures, all: JsonObject[], message: JsonObject, time: number | undefined): void {
+  const passes = all.filter(({ type }) => type === "message");
+  if (passes.length === 1 && all.length === 1) return;
   const last = passes.length > 1 ? usageOf({ usage: passes.pop() }) : undefined;
   const callOf = (purpose: string, usage: JsonObject): AuxiliaryCall => ({
     purpose,
@@ -57,11 +64,10 @@ function readUsage(figures: ReplyFigures, message: JsonObject, time: number | un
     time,
     usage: usageOf({ usage }),
   });
-  const advice = asObjects(iterations).filter(({ type }) => type === "advisor_message");
-  figures.usage = last ?? whole;
-  figures.tier = tier;
+  const advice = all.filter(({ type }) => type === "advisor_message");
+  figures.usage = last ?? figures.usage;
   figures.otherPasses = [
-    ...(last ? passes.map((pass) => ({ ...callOf("earlier pass", pass), tier })) : []),
+    ...(last ? passes.map((pass) => ({ ...callOf("earlier pass", pass), tier: figures.tier })) : []),
     ...advice.map((pass) => callOf("advisor", pass)),
   ];
 }

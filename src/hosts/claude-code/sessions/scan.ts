@@ -2,7 +2,7 @@
 import { basename } from "node:path";
 import { asObject, asString, isObject, type JsonObject } from "../../../core/base/json.ts";
 import type { Usage } from "../../api/timeline.ts";
-import type { BilledCall, SessionBill } from "../../sessions/bill.ts";
+import { type BilledCall, billedCall, type SessionBill } from "../../sessions/bill.ts";
 import type { FilePosition } from "../../sessions/file-position.ts";
 import { unreadableSession } from "../../sessions/follow.ts";
 import { asTime } from "../../sessions/json.ts";
@@ -127,8 +127,8 @@ class Scan {
     const { usage, tier, costUsd, otherPasses = [] } = figures;
     if (!usage || (facts.usage && isEmptier(usage, facts.usage))) return;
     const { calls } = this.#bill;
-    calls.set(key, Object.assign(facts, { usage, tier, costUsd }));
-    const { branch, isCopy } = facts;
+    const { model, branch, time, isCopy } = facts;
+    calls.set(key, billedCall({ model, tier, branch, time, usage, costUsd }, usage, facts));
     for (const [at, { purpose, usage, ...pass }] of otherPasses.entries()) {
       if (usage) calls.set(`${key} ${purpose} ${at}`, { ...pass, usage, branch, isCopy });
     }

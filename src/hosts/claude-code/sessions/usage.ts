@@ -21,6 +21,8 @@ export function usageOf(message: JsonObject): Usage | undefined {
     cacheWriteTokens,
     longCacheWriteTokens: asCount(asObject(usage.cache_creation).ephemeral_1h_input_tokens),
     reasoningTokens: asCount(asObject(usage.output_tokens_details).thinking_tokens),
+    // Set once the reply is known; a field that came only then would give usage a second shape.
+    unrecordedOutputTokens: undefined,
   };
 }
 
