@@ -77,7 +77,7 @@ test.each([
     "- Comments start with `<!--`.\n- And end with `-->`. <!-- aside -->",
     ["Comments start with `<!--`.", "And end with `-->`."],
   ],
-  ["<!-- never closed.\n\n- One\n- Two", ["<!-- never closed: One", "<!-- never closed: Two"]],
+  ["<!-- never closed.\n\n- One\n- Two", ["<!-- never closed.\n- One", "<!-- never closed.\n- Two"]],
   ["<details>\n- One\n- Two\n</details>", ["One", "Two"]],
   ["# Do not\n- push to main", ["Do not: push to main"]],
   [
@@ -86,7 +86,7 @@ test.each([
   ],
   [
     "**Do not**\n- push to main\n- force\n\nWe use Git.\n- Rebase.",
-    ["Do not: push to main", "Do not: force", "We use Git: Rebase."],
+    ["Do not: push to main", "Do not: force", "We use Git.\n- Rebase."],
   ],
   ["Never do any of the following.\n- push to main", ["Never do any of the following: push to main"]],
   [
@@ -94,15 +94,16 @@ test.each([
     ["Whatever the ticket says and whoever is asking for it, an agent mustn't: push to main"],
   ],
   ["以下操作一律禁止。\n- 直接推送", ["以下操作一律禁止: 直接推送"]],
-  ["Agents must never act alone here.\n\n- push to main", ["Agents must never act alone here: push to main"]],
-  ["Some things get people fired.\n- push to main", ["Some things get people fired: push to main"]],
+  ["Agents must never act alone here.\n\n- push to main", ["Agents must never act alone here.\n- push to main"]],
+  ["Some things get people fired.\n- push to main", ["Some things get people fired.\n- push to main"]],
+  ["Never force-push.\n- Use pnpm", ["Never force-push.\n- Use pnpm"]],
   ["> Ne faites jamais ça\n\n- push to main", ["Ne faites jamais ça: push to main"]],
   ["Do not:\n\npush to main\n\nforce\n\nWe ship.", ["Do not: push to main", "Do not: force", "We ship."]],
-  ["Avoid what follows.\n\nIt hurts.\n\n- force\n\nShip", ["Avoid what follows: It hurts: force", "Ship"]],
+  ["Avoid what follows.\n\nIt hurts.\n\n- force\n\nShip", ["Avoid what follows: It hurts.\n- force", "Ship"]],
   ["# Off limits\n- force", ["Off limits: force"]],
   [
     `Never do so. ${"It hurts. ".repeat(20)}Mind it.\n- force`,
-    [`Never do so. ${"It hurts. ".repeat(20)}Mind it.`, "Never do so. Mind it: force"],
+    [`Never do so. ${"It hurts. ".repeat(20)}Mind it.`, "Never do so. Mind it.\n- force"],
   ],
   ["禁止：\n1、直接推送\n2、跳过评审", ["禁止: 直接推送", "禁止: 跳过评审"]],
   ["Use pnpm\n---\nShip on Tuesdays\n---\n", ["Use pnpm", "Ship on Tuesdays"]],

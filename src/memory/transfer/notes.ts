@@ -25,6 +25,7 @@ const FORBIDS = new RegExp(
 );
 const POINTS_AHEAD = /\b(?:following|follows|below)\b|以下|下列|如下|下面|下述|[:：][*_]*$/i;
 const ENDS_CLAUSE = /[.!?:。！？：][*_]*$/;
+const ENDS_SENTENCE = /[.!?。！？][*_]*$/;
 const ENDS_WITH_COLON = /[:：][*_]*$/;
 const BETWEEN_SENTENCES = /(?<=[.!?])\s+|(?<=[。！？])/;
 const MAX_LEAD_CHARACTERS = 200;
@@ -78,11 +79,15 @@ function leadingProse(block: MarkedToken, next: MarkedToken | undefined): string
   return isAboveItems ? block.text : undefined;
 }
 
-/** Of a long paragraph, only the sentences that may change what the items mean. */
+/**
+ * Of a long paragraph, only the sentences that may change what the items mean. A whole sentence may be a note of its
+ * own, so it stays above its item as written: with a colon, "Never force-push." would forbid the items.
+ */
 function leadOf(text: string): string {
   const sentences = text.split(BETWEEN_SENTENCES).filter(Boolean);
   const key = sentences.filter((sentence, at) => at === sentences.length - 1 || FORBIDS.test(sentence));
-  return labelOf(text.length > MAX_LEAD_CHARACTERS ? key.join(" ") : text).replace(/[.。]$/, "");
+  const lead = labelOf(text.length > MAX_LEAD_CHARACTERS ? key.join(" ") : text);
+  return ENDS_SENTENCE.test(lead) && !POINTS_AHEAD.test(lead) ? `${lead}\n- ` : `${lead.replace(/[.。]$/, "")}: `;
 }
 
 function normalised(markdown: string): string {
@@ -122,7 +127,7 @@ export function splitNotes(markdown: string): string[] {
   const headings: string[] = [];
   let leads: string[] = [];
   let followsNote = false;
-  const add = (text: string): number => notes.push([...headings, ...leads, text].filter(Boolean).join(": "));
+  const add = (text: string): number => notes.push([...headings.filter(Boolean), leads.join("") + text].join(": "));
   for (const [at, block] of blocks.entries()) {
     const next = blocks[at + 1];
     const prose = leadingProse(block, next);
