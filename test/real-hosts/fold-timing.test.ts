@@ -33,11 +33,11 @@ describe.runIf(needsHosts())("a long Claude Code session", () => {
   });
 
   /** Resumes the session as it first ended, or as if that were hours ago. */
-  async function resume({ isCold = false, script = [], ...options } = {}) {
+  async function resume({ isCold = false, prompt = "Go on.", script = [], ...options } = {}) {
     const earlier = (_, time) => `"timestamp":"${new Date(Date.parse(time) - 2 * HOUR_MS).toISOString()}"`;
     writeFileSync(session.file, isCold ? transcript.replace(/"timestamp":"([^"]+)"/g, earlier) : transcript);
     const summariesBefore = summariesOf(host).length;
-    const turn = await session.run("Go on.", script, options);
+    const turn = await session.run(prompt, script, options);
     return { ...turn, summaries: summariesOf(host).length - summariesBefore };
   }
 
@@ -68,6 +68,11 @@ describe.runIf(needsHosts())("a long Claude Code session", () => {
     const turn = await resume({ isCold: true, commands: ["/context"] });
     expect(turn.stdout).toMatch(/Tokens:\S* [\d.]+k \/ (?!100k)/);
     expectFolded(turn);
+  });
+
+  test("folds cold before a prompt that comes with a command's output", async () => {
+    const prompt = "<local-command-stdout>Login successful</local-command-stdout>\n\nGo on.";
+    expectFolded(await resume({ isCold: true, prompt }));
   });
 
   test("folds on a switch of model, at the prices of the model behind an alias", async () => {

@@ -17,6 +17,8 @@ interface Threshold {
 /** The smallest window that the host accepts starts it at about 67,000 tokens, and the percentage sooner. */
 const LOWEST: Threshold = { window: "100000", percent: "1" };
 const MAX_REFUSALS = 3;
+const HOST_ROW = /^(?:<local-command-|<command-name>|\[Request interrupted)/;
+const HOST_MARKUP = /<((?:local-)?command-\w+)>.*?<\/\1>|\[Request interrupted[^\]]*\]/gs;
 /** After this long no request is coming, and background agents must be able to compact again. */
 const MAX_LOWERED_MS = 30_000;
 /** The time that a background agent may take from meeting the lowered threshold to asking the mod. */
@@ -66,9 +68,10 @@ async function reasonToFold($: Engine, session: ModSession): Promise<FoldReason 
 
 /** No request follows an interruption, or a command that the host runs itself, such as `/context`. */
 function opensRequest({ door, message }: Appended): boolean {
-  const text = asString(message.content[0]?.text) ?? "";
-  if (door === "command") return !/^<(?:local-command-|command-name>)/.test(text);
-  return door === "prompt" ? !text.startsWith("[Request interrupted") : door === "tool-result" || door === "delivery";
+  if (door !== "command" && door !== "prompt") return door === "tool-result" || door === "delivery";
+  const text = message.content.map((block) => asString(block.text) ?? "").join("");
+  // A prompt can open with the same marks, as when a client sends a command's output along with it.
+  return !HOST_ROW.test(text) || text.replace(HOST_MARKUP, "").trim() !== "";
 }
 
 const contextTokens = async ($: Engine): Promise<number> => (await $.session.usage()).context.tokens ?? 0;
