@@ -6,7 +6,7 @@ import { newUser } from "../test/support/user.mjs";
 import { bareNode, milliseconds, ratio, report } from "./support.mjs";
 
 const ROUNDS = 11;
-const FLOOD = "yes '2026-01-05T10:00:00Z INFO request served in 12 ms' | head -c 200000000";
+const FLOOD = "yes '2026-01-05T10:00:00Z INFO request served in 12 ms' | head -c 60000000";
 const ONE_LINERS = { shell: "echo 1", javascript: "console.log(1)", python: "print(1)" };
 
 async function execute(server, language, code) {
@@ -38,10 +38,10 @@ async function benchFlood(user, server) {
     slowestEchoMs = Math.max(slowestEchoMs, await milliseconds(() => execute(server, "shell", "echo 1")));
   }
   const floodMs = await flood;
-  if (!refIn(reply) || !reply.includes("200000000 bytes")) throw new Error(`The flood was not stored whole: ${reply}`);
+  if (!refIn(reply) || !reply.includes("60000000 bytes")) throw new Error(`The flood was not stored whole: ${reply}`);
 
   report(
-    "200 MB of output, stored whole",
+    "60 MB of output, stored whole",
     `${(floodMs / barePipeMs).toFixed(0)} × a bare pipe (${(floodMs / 1000).toFixed(1)} s)`,
   );
   report("Slowest `echo` during it", `${((100 * slowestEchoMs) / floodMs).toFixed(0)}% of the flood's time`);
