@@ -15,6 +15,8 @@ function cacheNameOf(chunk: string): string {
 
 const SEAL_BYTES = 4;
 const SEAL_STRIDE_BYTES = 64;
+/** A prime that keeps every step a small integer, which V8 need not allocate. */
+const SEAL_MODULUS = 16_777_213;
 
 /**
  * V8 trusts cached code, and aborts the process on the holes that a power cut leaves in a file. A hole is whole
@@ -22,7 +24,7 @@ const SEAL_STRIDE_BYTES = 64;
  */
 function sealOf(code: Buffer): Buffer {
   let sum = code.length;
-  for (let at = 0; at < code.length; at += SEAL_STRIDE_BYTES) sum = (sum * 31 + (code[at] ?? 0)) | 0;
+  for (let at = 0; at < code.length; at += SEAL_STRIDE_BYTES) sum = (sum * 31 + (code[at] ?? 0)) % SEAL_MODULUS;
   return Buffer.from(Int32Array.of(sum).buffer);
 }
 
@@ -36,9 +38,15 @@ function readCached(file: string): Buffer | undefined {
   }
 }
 
-/** The build makes nearly every chunk ASCII, which needs no decoding. */
-function readSource(chunk: string): string {
-  const bytes = readFileSync(chunk);
+const MODULE_START = Buffer.from("(function (exports, require, module, __filename, __dirname) {");
+const MODULE_END = Buffer.from("\n})");
+
+/**
+ * The build makes nearly every chunk ASCII, which needs no decoding. It is wrapped as bytes, because a second copy of
+ * the string would bring on a garbage collection that a hook otherwise ends without.
+ */
+function readModule(chunk: string): string {
+  const bytes = Buffer.concat([MODULE_START, readFileSync(chunk), MODULE_END]);
   return bytes.toString(isAscii(bytes) ? "latin1" : "utf8");
 }
 
@@ -67,8 +75,7 @@ export function cacheCompiledCode(home: string, { prefix = "", mayCreateHome = f
   function run(module: NodeJS.Module, chunk: string): void {
     const file = join(codeCacheFolder(home), prefix + cacheNameOf(chunk));
     const cachedData = readCached(file);
-    const source = `(function (exports, require, module, __filename, __dirname) {${readSource(chunk)}\n})`;
-    const script = new Script(source, { filename: chunk, cachedData });
+    const script = new Script(readModule(chunk), { filename: chunk, cachedData });
     if (!cachedData || script.cachedDataRejected) unsaved.set(file, script);
     const folder = dirname(chunk);
     const requireHere = (id: string): unknown => (id.startsWith(".") ? load(join(folder, id)) : require(id));

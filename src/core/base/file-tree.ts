@@ -2,7 +2,17 @@
 // Use these in place of `cpSync` and `rmSync`. On Windows, given a path that is not ASCII, the first crashes many
 // releases of Node 22 and 24, and in many of Node 24 the second silently removes nothing.
 
-import * as fs from "node:fs";
+import {
+  copyFileSync,
+  lstatSync,
+  mkdirSync,
+  readdirSync,
+  renameSync,
+  rmdirSync,
+  rmSync,
+  symlinkSync,
+  unlinkSync,
+} from "node:fs";
 import { dirname, join } from "node:path";
 import { codeOf } from "./errors.ts";
 import { sleepSync } from "./process.ts";
@@ -34,44 +44,44 @@ export function retryWhileLocked(step: () => void, platform = process.platform):
 
 /** Copies a folder's files and folders. Links are left out. */
 export function copyTree(from: string, to: string): void {
-  fs.mkdirSync(to, { recursive: true });
-  for (const entry of fs.readdirSync(from, { withFileTypes: true })) {
+  mkdirSync(to, { recursive: true });
+  for (const entry of readdirSync(from, { withFileTypes: true })) {
     if (entry.isDirectory()) copyTree(join(from, entry.name), join(to, entry.name));
-    else if (entry.isFile()) fs.copyFileSync(join(from, entry.name), join(to, entry.name));
+    else if (entry.isFile()) copyFileSync(join(from, entry.name), join(to, entry.name));
   }
 }
 
 export function move(from: string, to: string): void {
-  retryWhileLocked(() => fs.renameSync(from, to));
+  retryWhileLocked(() => renameSync(from, to));
 }
 
 /** Removes a file or a link, if it is there. */
 export function removeFile(path: string): void {
   try {
-    retryWhileLocked(() => fs.unlinkSync(path));
+    retryWhileLocked(() => unlinkSync(path));
   } catch (error) {
     if (codeOf(error) !== "ENOENT") throw error;
   }
 }
 
 function removeEntryByEntry(path: string): void {
-  if (fs.lstatSync(path, { throwIfNoEntry: false })?.isDirectory()) {
-    for (const name of fs.readdirSync(path)) removeEntryByEntry(join(path, name));
-    retryWhileLocked(() => fs.rmdirSync(path));
+  if (lstatSync(path, { throwIfNoEntry: false })?.isDirectory()) {
+    for (const name of readdirSync(path)) removeEntryByEntry(join(path, name));
+    retryWhileLocked(() => rmdirSync(path));
   } else removeFile(path);
 }
 
 /** Removes whatever is at `path`, with all that lies below it. Links are not followed. */
 export function removeTree(path: string, platform = process.platform): void {
   if (platform === "win32") removeEntryByEntry(path);
-  else fs.rmSync(path, { recursive: true, force: true }); // rmSync also copes with names that are not UTF-8.
+  else rmSync(path, { recursive: true, force: true }); // rmSync also copes with names that are not UTF-8.
 }
 
 /** Points `path` at a folder. On Windows the link is a junction, which needs no privilege. */
 export function linkFolder(path: string, target: string, platform = process.platform): void {
   const draft = `${path}.${process.pid}.tmp`;
-  fs.mkdirSync(dirname(path), { recursive: true });
-  fs.symlinkSync(target, draft, platform === "win32" ? "junction" : "dir");
+  mkdirSync(dirname(path), { recursive: true });
+  symlinkSync(target, draft, platform === "win32" ? "junction" : "dir");
   // Windows cannot rename over a junction.
   if (platform === "win32") removeFile(path);
   move(draft, path);
