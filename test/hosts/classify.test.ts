@@ -1,4 +1,5 @@
 import { expect, onTestFinished, test } from "vitest";
+import { FileSearch } from "../../src/core/file-search.ts";
 import { partOf } from "../../src/hosts/api/actions.ts";
 import { textOf } from "../../src/hosts/api/timeline.ts";
 import { HOSTS, hostById } from "../../src/hosts/list.ts";
@@ -74,9 +75,10 @@ test("a host with other tool names gets the same findings", async () => {
   expect(await findingsOf(await renamedExample("claude-code"))).not.toEqual(expected);
 });
 
-test("the sandbox hides and protects what a host declares", () => {
+test("the sandbox hides and protects what a host declares", async () => {
   const workspace = workspaceOf(newUser());
   addShoutingHost();
   expect(hiddenPaths(workspace).builtIn.map(({ base }) => base)).toContainEqual(expect.stringMatching(/\.shout$/));
-  expect(protectedPaths(workspace, new Map()).reserved).toContainEqual(expect.stringMatching(/\.shout$/));
+  const { reserved } = await protectedPaths(workspace, new FileSearch(workspace.project.root));
+  expect(reserved).toContainEqual(expect.stringMatching(/\.shout$/));
 });
