@@ -61,8 +61,6 @@ class FoldReplay {
   #foldedPaths = new Set<string>();
   /** Until a fold, and again once the host has replaced the history, the recorded sizes hold. */
   #isFolded = false;
-  /** Growth that no item explains. It may be tool definitions, so no fold is credited with removing it. */
-  #unexplainedTokens = 0;
   /** The size at which the host last compacted. */
   #fullTokens = Infinity;
   /** The host keeps the first prompt and its attachments in place, so they count with the fixed part. */
@@ -113,8 +111,6 @@ class FoldReplay {
       ({ id, replaces }) => id !== compaction?.item && !this.#context.wasFolded(replaces ?? -1),
     );
     for (const sized of this.#sizedEntriesOf([...unsent, ...arrived], index)) this.#context.add(sized);
-    const unexplainedAt = (at: number): number => ledger.entries[at]?.unexplainedTokens ?? 0;
-    this.#unexplainedTokens += Math.max(0, unexplainedAt(index) - unexplainedAt(index - 1));
   }
 
   #reasonAt(request: ModelRequest): Reason | undefined {
@@ -147,7 +143,7 @@ class FoldReplay {
       return false;
     }
     const tokensBefore = isCompacting ? (this.result.sizes.at(-1) ?? 0) : this.#sizeAt(index);
-    const tokensAfter = this.#fixedTokens(index) + this.#context.tokensAfter(fold) + this.#unexplainedTokens;
+    const tokensAfter = this.#fixedTokens(index) + this.#context.tokensAfter(fold);
     this.#context.apply(fold);
     this.#schedule.noteFold(fold.surplusTokens);
     this.#foldedPaths = new Set(fold.foldedPaths);
@@ -170,7 +166,6 @@ class FoldReplay {
     const carried = timeline.items.filter((item) => ledger.isCarried(item, index));
     for (const sized of this.#sizedEntriesOf(carried, index)) this.#context.add(sized);
     this.#schedule.noteReplaced();
-    this.#unexplainedTokens = 0;
     this.#isFolded = false;
   }
 
@@ -243,7 +238,7 @@ class FoldReplay {
 
   #sizeAt(index: number): number {
     if (!this.#isFolded) return this.#baseline.sizes[index] ?? 0;
-    return this.#fixedTokens(index) + this.#context.tokens + this.#unexplainedTokens;
+    return this.#fixedTokens(index) + this.#context.tokens;
   }
 
   #standingAt(index: number): { recorded: number; unrecorded: number } {
@@ -258,12 +253,13 @@ class FoldReplay {
     return recorded + unrecorded * UNRECORDED_STABLE_SHARE;
   }
 
+  /** Growth that no item explains may be tool definitions, so no fold is credited with removing it. */
   #fixedTokens(index: number): number {
     const { ledger } = this.#conversation;
     const { recorded, unrecorded } = this.#standingAt(index);
-    const opening =
-      sumOf([...this.#opening], (item) => ledger.tokensOf(item)) + (ledger.entries[0]?.unexplainedTokens ?? 0);
-    return recorded + unrecorded + opening + this.#baseline.overheadTokens;
+    const opening = sumOf([...this.#opening], (item) => ledger.tokensOf(item));
+    const unexplained = ledger.entries[index]?.unexplainedTokens ?? 0;
+    return recorded + unrecorded + opening + unexplained + this.#baseline.overheadTokens;
   }
 
   /** A reply and its results share an odd message number, and what came before request `index` has the even one. */
