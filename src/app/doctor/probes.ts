@@ -90,7 +90,7 @@ export async function probeHook(
       child.stdout?.resume();
       child.stdin?.end(JSON.stringify({ ...FIELDS, hook_event_name: event, cwd: scratch }));
     });
-    const note = lastHookRun(new HookState(join(home, "marks")), host);
+    const note = lastHookRun(HookState.in(home), host);
     const isSilent = event === "SessionStart" && !note;
     return (
       problem ??
