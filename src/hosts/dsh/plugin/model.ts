@@ -4,6 +4,7 @@ import type { Prompt } from "../../../core/models/complete.ts";
 import type { Usage } from "../../api/timeline.ts";
 import type { Context, DshSession } from "./api.ts";
 import { noteFor } from "./messages.ts";
+import { eventsOf } from "./session.ts";
 
 export async function complete(
   ctx: Context,
@@ -11,7 +12,7 @@ export async function complete(
   { system, user }: Prompt,
   { maxTokens, timeoutMs }: { maxTokens: number; timeoutMs: number },
 ): Promise<{ model: string; text: string | undefined; usage: Usage | undefined }> {
-  const header = (session.snapshotEvents?.() ?? session.events)?.findLast(({ type }) => type === "request/header");
+  const header = eventsOf(session).findLast(({ type }) => type === "request/header");
   const config = asObject(asObject(asObject(header?.data).header).config);
   const [llm, provider, model] = [ctx.get("llm"), asString(config.provider), asString(config.model)];
   if (!llm || !provider || !model) throw new Error("The session has no model to call.");
