@@ -3,7 +3,7 @@ import { tr } from "../../../core/base/language.ts";
 import type { Timeline } from "../../api/timeline.ts";
 import type { Member } from "../../sessions/family.ts";
 import { statOf } from "../../sessions/files.ts";
-import { FollowedFile, noteUnreadLines, type RecordFile } from "../../sessions/follow.ts";
+import { FollowedFile, noteUnreadLines } from "../../sessions/follow.ts";
 import { asCount } from "../../sessions/json.ts";
 import type { RecordVisitor } from "../../sessions/json-lines.ts";
 import { openLines } from "../../sessions/zstd-lines.ts";
@@ -65,7 +65,7 @@ function follow({ earlier, current }: ThreadFiles, hasUsage: boolean): FollowedF
     const parser = new RolloutParser(hasUsage);
     inheritBase(parser, earlier[0] ?? current, new Set());
     earlier.forEach((path, at) => {
-      readWhole(parser, openLines(path), (record, line) => parser.read(record, line));
+      readWhole(parser, path, (record, line) => parser.read(record, line));
       parser.revertTo(readHeader(earlier[at + 1] ?? current)?.base?.endOrdinal ?? 0);
     });
     return parser;
@@ -84,12 +84,13 @@ function inheritBase(parser: RolloutParser, path: string, visited: Set<string>):
     return;
   }
   inheritBase(parser, source.path, visited);
-  readWhole(parser, openLines(source.path), (record, line) => {
+  readWhole(parser, source.path, (record, line) => {
     if ((asCount(record.ordinal) ?? 0) < base.endOrdinal) parser.inherit(record, line);
   });
 }
 
-function readWhole(parser: RolloutParser, file: RecordFile, visit: RecordVisitor): void {
+function readWhole(parser: RolloutParser, path: string, visit: RecordVisitor): void {
+  const file = openLines(path);
   try {
     file.readNew(visit);
     noteUnreadLines(parser.timeline, file);
