@@ -1,7 +1,7 @@
 // Finding opencode's sessions. They are all in opencode.db, or in opencode-CHANNEL.db for a preview build.
 import { dirname, join, resolve } from "node:path";
 import { type Child, Family } from "../sessions/family.ts";
-import { entriesOf, readBytes, statOf } from "../sessions/files.ts";
+import { entriesOf, isDatabaseFile, statOf } from "../sessions/files.ts";
 import { unreadableSession } from "../sessions/follow.ts";
 import type { OpenSession, SessionLookup, SessionReader, SessionRef } from "../sessions/reader.ts";
 import { dataFolder } from "./folders.ts";
@@ -9,7 +9,6 @@ import { SessionDatabase, type SessionRow } from "./sessions/database.ts";
 import { StoredSession } from "./sessions/stored-session.ts";
 
 const DATABASE_NAME = /^opencode(?:-.+)?\.db$/;
-const SQLITE_HEADER = "SQLite format 3";
 
 /** The title comes with the row, so a listing need not open the database again for each. */
 const titles = new WeakMap<SessionRef, string | undefined>();
@@ -46,7 +45,7 @@ const sessionIn = (path: string, id: string): SessionRef[] =>
 
 /** None if the file is absent, locked, damaged or another program's, so that other hosts' sessions are still listed. */
 function refsIn(path: string, rowsOf: (database: SessionDatabase) => SessionRow[]): SessionRef[] {
-  if (!statOf(path)?.isFile() || readBytes(path, 0, SQLITE_HEADER.length).toString() !== SQLITE_HEADER) return [];
+  if (!statOf(path)?.isFile() || !isDatabaseFile(path)) return [];
   let database: SessionDatabase | undefined;
   try {
     database = new SessionDatabase(path);

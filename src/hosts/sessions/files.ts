@@ -37,3 +37,7 @@ export function readBytes(path: string, offset: number, length: number): Buffer 
     if (descriptor !== undefined) closeSync(descriptor);
   }
 }
+
+export function isDatabaseFile(path: string): boolean {
+  return readBytes(path, 0, 15).toString() === "SQLite format 3";
+}

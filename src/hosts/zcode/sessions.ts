@@ -3,18 +3,11 @@ import { messageOf } from "../../core/base/errors.ts";
 import { asString } from "../../core/base/json.ts";
 import { tr } from "../../core/base/language.ts";
 import { type Child, Family } from "../sessions/family.ts";
-import { fileFacts, statOf } from "../sessions/files.ts";
+import { fileFacts, isDatabaseFile, statOf } from "../sessions/files.ts";
 import { unreadableSession } from "../sessions/follow.ts";
 import { peekStart } from "../sessions/json-lines.ts";
 import type { OpenSession, SessionReader, SessionRef } from "../sessions/reader.ts";
-import {
-  type DataPaths,
-  dataPathsAround,
-  dataPathsOf,
-  isDatabaseFile,
-  recordFileOf,
-  recordFilesIn,
-} from "./sessions/data-paths.ts";
+import { type DataPaths, dataPathsAround, dataPathsOf, recordFileOf, recordFilesIn } from "./sessions/data-paths.ts";
 import { SessionDatabase, type StoredSessionRow } from "./sessions/database.ts";
 import { Log } from "./sessions/log.ts";
 import { firstPromptIn } from "./sessions/model-io.ts";

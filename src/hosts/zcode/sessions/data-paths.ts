@@ -2,7 +2,7 @@ import { basename, dirname, join } from "node:path";
 import { resolveUserPath, userHome } from "../../../core/base/environment.ts";
 import { asObject, asString } from "../../../core/base/json.ts";
 import { decodeUtf8 } from "../../../core/text/utf8.ts";
-import { entriesOf, readBytes, statOf } from "../../sessions/files.ts";
+import { entriesOf, isDatabaseFile, readBytes, statOf } from "../../sessions/files.ts";
 import { parseObject } from "../../sessions/json.ts";
 import type { SessionLookup } from "../../sessions/reader.ts";
 
@@ -50,10 +50,6 @@ export function dataPathsAround(path: string, usual: DataPaths): DataPaths {
   if (path === usual.database || usual.recordFolders.includes(folder)) return usual;
   const around = dataPathsIn(["db", ...RECORD_FOLDERS].includes(basename(folder)) ? dirname(folder) : folder);
   return isDatabaseFile(path) ? { ...around, database: path } : around;
-}
-
-export function isDatabaseFile(path: string): boolean {
-  return readBytes(path, 0, 15).toString() === "SQLite format 3";
 }
 
 /** Each session's model I/O file, by the session's id. */
