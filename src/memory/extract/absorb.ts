@@ -73,7 +73,7 @@ async function compareWithEarlier(
   const { said } = fact;
   const scopeId = scope.id;
   const prompt = fact.corrects && said.text.length <= MAX_CONTEXT_CHARACTERS ? said.text : fact.text;
-  const { memories, matcher } = await draft.memoriesLike(prompt, [scope]);
+  const { memories, matcher } = await draft.memoriesLike(prompt, scope);
   const repeated = memories.find(({ text }) => restates(fact.text, text));
   if (repeated) return { repeated, replaced: [] };
   const isStale = memories.some((memory) => memory.time > said.time && changesValue(memory.text, fact.text));
@@ -119,7 +119,7 @@ export async function amend(
   said: MemorySource,
   order: OrderedChange,
 ): Promise<void> {
-  const { memories } = await draft.memoriesLike(`${order.subject} ${order.value}`, [scope]);
+  const { memories } = await draft.memoriesLike(`${order.subject} ${order.value}`, scope);
   const cited = sourceId({ scopeId: scope.id, position: said.position });
   const [old, ...others] = memories.filter(
     ({ text, time, sources }) => time <= said.time && !sources.includes(cited) && overrides(order, text),

@@ -50,7 +50,7 @@ export async function memoriesNear(
 ): Promise<Memory[]> {
   const near = new Map<string, { memory: Memory; evidence: number }>();
   for (const { text } of sources) {
-    const { memories, matcher } = await new MemoryDraft(context).memoriesLike(text, [scope]);
+    const { memories, matcher } = await new MemoryDraft(context).memoriesLike(text, scope);
     for (const memory of memories) {
       const { evidence } = matcher.match({ terms: indexTerms(memory.text) });
       near.set(memory.id, { memory, evidence: Math.max(evidence, near.get(memory.id)?.evidence ?? 0) });

@@ -32,10 +32,10 @@ export class MemoryDraft {
     this.context = context;
   }
 
-  /** The active memories of these scopes that have most in common with a text. */
-  async memoriesLike(text: string, scopes: StoredScope[]): Promise<{ memories: Memory[]; matcher: Matcher }> {
-    const matcher = await Matcher.weigh(this.context, scopes, queryTerms(text), POSTINGS_DEPTH);
-    const drafted = this.change.memories.filter(({ scopeId }) => scopes.some(({ id }) => id === scopeId));
+  /** The active memories of the scope that have most in common with a text. */
+  async memoriesLike(text: string, scope: StoredScope): Promise<{ memories: Memory[]; matcher: Matcher }> {
+    const matcher = await Matcher.weigh(this.context, [scope], queryTerms(text), POSTINGS_DEPTH);
+    const drafted = this.change.memories.filter(({ scopeId }) => scopeId === scope.id);
     const byId = new Map(
       [...(await matcher.memories(this.context, CANDIDATES)), ...drafted].map((memory) => [memory.id, memory]),
     );

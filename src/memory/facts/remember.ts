@@ -29,7 +29,7 @@ export function memoryText(raw: string): string {
 }
 
 async function add(draft: MemoryDraft, scope: StoredScope, statement: StatedFact): Promise<Remembered> {
-  const { memories } = await draft.memoriesLike(statement.text, [scope]);
+  const { memories } = await draft.memoriesLike(statement.text, scope);
   const known = memories.find(({ text }) => isSameWording(text, statement.text));
   if (known) return { memory: known, outcome: "known", similar: [] };
   const terms = indexTerms(statement.text);
