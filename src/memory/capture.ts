@@ -10,6 +10,10 @@ export const MAX_SOURCE_CHARACTERS = 200_000;
 
 type IncomingSource = SourceInput & { outdated?: boolean };
 
+/** A source is found by its speaker's name too. */
+export const sourceTerms = (text: string, speaker: string | undefined): string[] =>
+  indexTerms(speaker ? `${speaker}\n${text}` : text);
+
 function sourceToStore({ author, now }: MemoryContext, source: IncomingSource): NewSource | undefined {
   if (source.text.length > MAX_SOURCE_CHARACTERS) {
     throw new CtxkitError(
@@ -34,7 +38,7 @@ function sourceToStore({ author, now }: MemoryContext, source: IncomingSource): 
     time: new Date(source.time ?? now()).toISOString(),
     author,
     outdated: source.outdated ?? false,
-    terms: indexTerms(speaker ? `${speaker}\n${text}` : text),
+    terms: sourceTerms(text, speaker),
   };
 }
 

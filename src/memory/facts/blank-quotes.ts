@@ -1,7 +1,8 @@
 // Forgotten words also stand in other prompts and in handoffs, which hold more than that and so are kept without them.
+import { sourceTerms } from "../capture.ts";
 import type { MemoryContext } from "../context.ts";
 import { erasedFrom, eraserOf, type ForgottenPhrase, forgottenPhrases, quotes } from "../continuity/forgotten.ts";
-import { indexTerms, wordTerms } from "../recall/terms.ts";
+import { wordTerms } from "../recall/terms.ts";
 import type { Handoff } from "../records.ts";
 import type { Said } from "../service.ts";
 import type { MemoryStore, Redaction } from "../store/store.ts";
@@ -32,7 +33,7 @@ async function blankedSources(
   return sources.flatMap(({ position, session, speaker, ...source }) => {
     if (source.author !== author) return [];
     const text = eraserOf(phrases, session ?? "none")(source.text);
-    return text === source.text ? [] : { position, text, terms: indexTerms(speaker ? `${speaker}\n${text}` : text) };
+    return text === source.text ? [] : { position, text, terms: sourceTerms(text, speaker) };
   });
 }
 
