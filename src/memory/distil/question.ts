@@ -5,9 +5,10 @@ import { type Timeline, textOf } from "../../hosts/api/timeline.ts";
 import { ownWordsOf } from "../../hosts/list.ts";
 import { spokenItems } from "../../sessions/spoken.ts";
 import { cleanText } from "../clean.ts";
+import { sharesWord } from "../extract/proposals.ts";
 import { ownLines } from "../extract/rules/own-words.ts";
 import { spacedOnce } from "../facts/compare.ts";
-import { bothEnds, indexTerms, termWeight } from "../recall/terms.ts";
+import { bothEnds, indexTerms } from "../recall/terms.ts";
 import type { Memory } from "../records.ts";
 import type { QuotedFact } from "../service.ts";
 
@@ -74,9 +75,7 @@ function supports({ agent = "", user }: Turn, { text, quote }: QuotedFact): bool
       .map((line) => line.text)
       .join(" "),
   );
-  if (!typed.includes(quote)) return false;
-  const said = new Set(indexTerms(`${agent}\n${user}`));
-  return indexTerms(text).some((term) => said.has(term) && termWeight(term) > 0.5);
+  return typed.includes(quote) && sharesWord(text, indexTerms(`${agent}\n${user}`));
 }
 
 /** The facts of a reply that quote one of these turns. Any other is dropped. */

@@ -42,14 +42,20 @@ export function promptFor(sources: MemorySource[], memories: Memory[]): Prompt {
   return { system: INSTRUCTIONS, user: JSON.stringify(input) };
 }
 
+/** Whether a model's fact has a word or subject among the terms of what was said. An everyday word does not count. */
+export function sharesWord(fact: string, saidTerms: string[]): boolean {
+  const said = new Set(saidTerms);
+  return indexTerms(fact).some((term) => said.has(term) && termWeight(term) > 0.5);
+}
+
 /** Parses one proposed memory. It must cite only sources that were shown, and share a word or subject with them. */
 function proposalOf(item: JsonObject, shown: Indexed<MemorySource>[], memories: Memory[]): Proposal | undefined {
   const text = cleanText(asString(item.text) ?? "");
   const cited = new Set(asArray(item.sources));
   const sources = shown.filter(({ position }) => cited.has(`s${position}`));
   if (text.length > MAX_FACT_CHARACTERS || sources.length !== cited.size) return undefined;
-  const said = new Set(sources.flatMap(({ terms }) => terms));
-  if (!indexTerms(text).some((term) => said.has(term) && termWeight(term) > 0.5)) return undefined;
+  const said = sources.flatMap(({ terms }) => terms);
+  if (!sharesWord(text, said)) return undefined;
   const memory = (id: unknown): Memory | undefined => memories.find((candidate) => candidate.id === id);
   return { text, sources, restates: memory(item.restates), replaces: memory(item.replaces) };
 }
