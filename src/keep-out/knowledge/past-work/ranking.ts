@@ -102,12 +102,15 @@ export function rankPastWork(
 ): PastRanking {
   const { own, equivalents } = termsOfQuestion(question);
   const { terms, candidates } = index.weigh([...own, ...equivalents]);
-  const rank = (ids: number[]): Match[] => rankChunks(loadChunks(workspace, [...new Set(ids)]), terms);
   const ids = (filter.contentType ? [filter.contentType] : (["prose", "code"] as const)).flatMap((contentType) =>
     candidates(sqlFilterOf(workspace, { ...filter, among: "sessions", contentType }), CANDIDATES[contentType]),
   );
-  const direct = rank(ids);
-  const matches = filter.contentType === "code" ? direct : rank([...ids, ...repliesAfter(workspace, direct)]);
+  const chunks = loadChunks(workspace, ids);
+  const direct = rankChunks(chunks, terms);
+  const replies =
+    filter.contentType === "code" ? [] : repliesAfter(workspace, direct).filter((id) => !ids.includes(id));
+  const matches =
+    replies.length === 0 ? direct : rankChunks([...chunks, ...loadChunks(workspace, [...new Set(replies)])], terms);
   const asksForCommand = ASKS_FOR_COMMAND.test(question);
   const scored = matches.map((match) => {
     const around = termsAround(match, matches);
