@@ -126,12 +126,12 @@ function reduceLog(source: ReducerInput): Reduction | undefined {
   if (!lines.slice(0, NARROW_COMMITS).some((line) => COMMIT.test(line))) return undefined;
   const starts = [...lines.keys()].filter((at) => COMMIT.test(lines[at] ?? ""));
   if (starts.length <= NARROW_COMMITS || source.hasFailed) return undefined;
-  const commits = starts.map((start, at) => describeCommit(lines.slice(start, starts[at + 1])));
   const others = lines.slice(starts[0]).filter((line) => !PART_OF_COMMIT.test(line) && !COMMIT.test(line));
   // The server may print bodies without indenting them, and then only an error is known to be something else.
   const stray = lines[starts[0] ?? 0]?.startsWith("Commit") ? others.filter(isSevere) : others;
   // Patches, file names, notes and signatures are only there because an option asked for them.
   if (!stray.every(isSevere)) return undefined;
+  const commits = starts.map((start, at) => describeCommit(lines.slice(start, starts[at + 1])));
   const fitted = fitCommits(commits, Math.min(source.maxBytes, source.rule.limits?.maxBytes ?? MAX_DIGEST_BYTES));
   const isShown = new Set(fitted);
   const omitted = commits.filter((commit) => !isShown.has(commit)).length;
