@@ -9,6 +9,7 @@ import { MAX_SHORTENED_BYTES, MIN_SHORTENED_BYTES } from "../../core/originals/s
 import { Workspace } from "../../core/workspace/workspace.ts";
 import type { Caller } from "../../hosts/api/hook-event.ts";
 import { hostLimit, hostWouldShow } from "../../hosts/list.ts";
+import { countNewlines } from "../newlines.ts";
 
 export interface HoldOptions {
   command: string;
@@ -29,15 +30,12 @@ const MEMORY_CAP_BYTES = Math.min(process.constrainedMemory() || Infinity, getHe
 const MAX_BUFFERED_BYTES = Math.min(MAX_SHORTENED_BYTES / 2, MEMORY_CAP_BYTES / 32);
 /** Once the command is being stopped, output is buffered just long enough to come in whole bursts. */
 export const BRIEF_HOLD_MS = 250;
-const NEWLINE = 0x0a;
 const MAX_TIMER_MS = 2 ** 31 - 1;
 const HOST_FRAMING_BYTES = 500;
 const LOCK_WAIT_MS = 2000;
 
 function weightOf(chunk: Buffer): number {
-  let weight = chunk.length;
-  for (let at = chunk.indexOf(NEWLINE); at >= 0; at = chunk.indexOf(NEWLINE, at + 1)) weight += LINE_OVERHEAD_BYTES;
-  return weight;
+  return chunk.length + countNewlines(chunk) * LINE_OVERHEAD_BYTES;
 }
 
 async function digestOf(

@@ -6,6 +6,7 @@ import type { Call } from "../../../compress/call.ts";
 import { fitLines } from "../../../compress/lines/fit.ts";
 import { cleanLines } from "../../../compress/lines/text.ts";
 import { counted, gap, markerFor } from "../../../compress/marker.ts";
+import { countNewlines, NEWLINE } from "../../../compress/newlines.ts";
 import { storeDigest } from "../../../compress/shorten.ts";
 import { messageOf } from "../../../core/base/errors.ts";
 import { OriginalWriter, type Provenance, refusePastLimit } from "../../../core/originals/save.ts";
@@ -42,7 +43,6 @@ const EDGE_BYTES = 256 * 1024;
 const EDGES_SHOWN_BYTES = 2000;
 const ERRORS_SHARE = 0.6;
 const MARKER_BYTES = 200;
-const NEWLINE = 0x0a;
 
 const printable = (bytes: Uint8Array): string =>
   stripControlCodes(decodeText(bytes).replace(/\r+\n?/g, "\n")).trimEnd();
@@ -85,12 +85,6 @@ async function storePieces(pieces: Iterable<Uint8Array>, origin: Provenance, cal
   } finally {
     writer.discard();
   }
-}
-
-function countNewlines(bytes: Buffer): number {
-  let count = 0;
-  for (let at = bytes.indexOf(NEWLINE); at >= 0; at = bytes.indexOf(NEWLINE, at + 1)) count++;
-  return count;
 }
 
 /** Both ends of output that is too long to analyse, with the errors near them. */
