@@ -50,42 +50,39 @@ export function totalsOf(
   const inOrder = [...calls]
     .filter(({ isRemainder }) => !isRemainder || copies.size === 0)
     .sort((a, b) => (a.time ?? 0) - (b.time ?? 0));
-  for (const [conversation, ofConversation] of groupBy(inOrder, (call) => call.conversation)) {
-    const fixedTokens = fixedTokensOf(ofConversation[0]);
-    const caches = ofConversation.some(({ usage }) => usage.cacheReadTokens || usage.cacheWriteTokens);
-    const isMain = conversation === "";
-    const folding = isMain && host.folds ? new FoldEstimate(fixedTokens) : undefined;
-    const trimmableShare = isMain ? Math.max(0, 1 - (host.bareRequestTokens ?? Infinity) / (fixedTokens || 1)) : 0;
-    const carried: Carried = { fixedTokens, previousTokens: 0, caches };
-    for (const call of ofConversation) {
-      const rates = prices.ratesOf(call);
-      const saving = rates && folding?.savingOn(call, rates);
-      if (!copies.has(call)) {
-        const { amounts } = totalFor(totals, call);
-        const causes = causesOf(call, conversation === undefined ? NOTHING_CARRIED : carried, prices, rates);
-        addCall(amounts, call, causes);
-        addTo(amounts, saving ?? {});
-        amounts.trimmableFixed += (causes?.fixed ?? 0) * trimmableShare;
-      }
-      carried.previousTokens = call.usage.inputTokens;
-    }
+  for (const ofConversation of groupBy(inOrder, (call) => call.conversation).values()) {
+    addConversation(totals, ofConversation, copies, prices, host);
   }
-  addCompactionSavings(totals, inOrder, copies, prices, host);
   return [...totals.values()];
 }
 
-function addCompactionSavings(
+function addConversation(
   totals: Map<string, Total>,
-  calls: readonly BilledCall[],
+  ofConversation: readonly [BilledCall, ...BilledCall[]],
   copies: ReadonlySet<BilledCall>,
   prices: Prices,
   host: HostCapabilities,
 ): void {
-  if (!host.hasCompactionLimit) return;
-  let estimate: CompactionEstimate | undefined;
-  for (const call of calls.filter(({ conversation }) => conversation === "")) {
-    estimate ??= new CompactionEstimate(fixedTokensOf(call));
-    const savedUsd = estimate.savingOn(call, prices.ratesOf(call));
-    if (savedUsd !== 0 && !copies.has(call)) totalFor(totals, call).amounts.compactableHistory += savedUsd;
+  const [{ conversation }] = ofConversation;
+  const fixedTokens = fixedTokensOf(ofConversation[0]);
+  const caches = ofConversation.some(({ usage }) => usage.cacheReadTokens || usage.cacheWriteTokens);
+  const isMain = conversation === "";
+  const folding = isMain && host.folds ? new FoldEstimate(fixedTokens) : undefined;
+  const compacting = isMain && host.hasCompactionLimit ? new CompactionEstimate(fixedTokens) : undefined;
+  const trimmableShare = isMain ? Math.max(0, 1 - (host.bareRequestTokens ?? Infinity) / (fixedTokens || 1)) : 0;
+  const carried: Carried = { fixedTokens, previousTokens: 0, caches };
+  for (const call of ofConversation) {
+    const rates = prices.ratesOf(call);
+    const saving = rates && folding?.savingOn(call, rates);
+    const compactableUsd = compacting?.savingOn(call, rates) ?? 0;
+    if (!copies.has(call)) {
+      const { amounts } = totalFor(totals, call);
+      const causes = causesOf(call, conversation === undefined ? NOTHING_CARRIED : carried, prices, rates);
+      addCall(amounts, call, causes);
+      addTo(amounts, saving ?? {});
+      amounts.compactableHistory += compactableUsd;
+      amounts.trimmableFixed += (causes?.fixed ?? 0) * trimmableShare;
+    }
+    carried.previousTokens = call.usage.inputTokens;
   }
 }
