@@ -9,7 +9,7 @@ import type { SessionRef } from "../../hosts/sessions/reader.ts";
 import type { Analysis } from "../../sessions/ledger/analysis.ts";
 import { sumOf } from "../../sessions/ledger/apportion.ts";
 import { itemViews, largestFirst } from "../../sessions/ledger/contents.ts";
-import type { Prices } from "../../sessions/ledger/prices.ts";
+import { chargesFor, type Prices } from "../../sessions/ledger/prices.ts";
 import { everyCall } from "../../sessions/ledger/usage.ts";
 import { knownUsd, Meter, totalOf } from "../../sessions/meter.ts";
 import type { CarryingCost, CostParts, DefinitionCost, Folding, Jump } from "./protocol.ts";
@@ -64,15 +64,7 @@ const COST_PARTS = ["cached", "written", "uncached", "output"] as const;
 function costPartsOf(prices: Prices, call: ModelCall): CostParts | undefined {
   const [rates, costUsd] = [prices.ratesOf(call), prices.costOf(call)];
   if (!call.usage || !rates || !costUsd) return undefined;
-  const { inputTokens, outputTokens, cacheReadTokens = 0, cacheWriteTokens = 0, longCacheWriteTokens = 0 } = call.usage;
-  const parts = {
-    cached: cacheReadTokens * rates.cacheRead,
-    written:
-      Math.max(0, cacheWriteTokens - longCacheWriteTokens) * rates.cacheWrite +
-      longCacheWriteTokens * rates.longCacheWrite,
-    uncached: Math.max(0, inputTokens - cacheReadTokens - cacheWriteTokens) * rates.input,
-    output: (outputTokens + (call.usage.unrecordedOutputTokens ?? 0)) * rates.output,
-  };
+  const parts = chargesFor(call.usage, rates);
   const listed = sumOf(COST_PARTS, (part) => parts[part]);
   if (listed === 0) return undefined;
   for (const part of COST_PARTS) parts[part] *= costUsd / listed;

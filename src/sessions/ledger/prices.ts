@@ -68,20 +68,8 @@ export class Prices {
   costOf(call: ModelCall, rates = call.usage && this.ratesOf(call)): number | undefined {
     if (call.costUsd !== undefined && !ownEntry(this.#overrides.prices, call.model)) return call.costUsd;
     if (!call.usage || !rates) return undefined;
-    const {
-      inputTokens,
-      outputTokens,
-      cacheReadTokens = 0,
-      cacheWriteTokens = 0,
-      longCacheWriteTokens = 0,
-    } = call.usage;
-    const cost =
-      Math.max(0, inputTokens - cacheReadTokens - cacheWriteTokens) * rates.input +
-      cacheReadTokens * rates.cacheRead +
-      Math.max(0, cacheWriteTokens - longCacheWriteTokens) * rates.cacheWrite +
-      longCacheWriteTokens * rates.longCacheWrite +
-      (outputTokens + (call.usage.unrecordedOutputTokens ?? 0)) * rates.output;
-    return cost / TOKENS_PER_PRICE;
+    const { uncached, cached, written, output } = chargesFor(call.usage, rates);
+    return (uncached + cached + written + output) / TOKENS_PER_PRICE;
   }
 
   windowOf(request: SizedCall): number | undefined {
@@ -120,6 +108,22 @@ export class Prices {
     else this.#hasMissed = true;
     return listed;
   }
+}
+
+/** Each kind of a call's tokens times its rate, which is per million. */
+export function chargesFor(
+  usage: NonNullable<ModelCall["usage"]>,
+  rates: Rates,
+): Record<"uncached" | "cached" | "written" | "output", number> {
+  const { inputTokens, outputTokens, cacheReadTokens = 0, cacheWriteTokens = 0, longCacheWriteTokens = 0 } = usage;
+  return {
+    uncached: Math.max(0, inputTokens - cacheReadTokens - cacheWriteTokens) * rates.input,
+    cached: cacheReadTokens * rates.cacheRead,
+    written:
+      Math.max(0, cacheWriteTokens - longCacheWriteTokens) * rates.cacheWrite +
+      longCacheWriteTokens * rates.longCacheWrite,
+    output: (outputTokens + (usage.unrecordedOutputTokens ?? 0)) * rates.output,
+  };
 }
 
 /** The start of a stretch around `time` in which the price stood still, so that its calls share one question. */
