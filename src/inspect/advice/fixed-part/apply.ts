@@ -1,6 +1,6 @@
 // Making cuts and taking them back. Each is kept with its own edits, so that any one can be undone alone.
 import { join } from "node:path";
-import { makePrivateFolder, readIfPresent, writeAtomically } from "../../../core/base/files.ts";
+import { readIfPresent, writeAtomically } from "../../../core/base/files.ts";
 import { asArray, asObject, tryParseJson } from "../../../core/base/json.ts";
 import type { Workspace } from "../../../core/workspace/workspace.ts";
 import { makeEdits, revertEdits, type SettingEdit } from "../../../hosts/settings/edits.ts";
@@ -25,7 +25,6 @@ export function appliedCuts(home: string): AppliedCut[] {
 }
 
 function save(home: string, cuts: readonly AppliedCut[]): void {
-  makePrivateFolder(join(home, "advice"));
   writeAtomically(fileOf(home), `${JSON.stringify(cuts, null, 2)}\n`);
 }
 

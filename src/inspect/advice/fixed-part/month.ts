@@ -2,7 +2,7 @@
 import { isAbsolute, join } from "node:path";
 import { VERSION } from "../../../core/base/build.ts";
 import { describeError } from "../../../core/base/errors.ts";
-import { makePrivateFolder, readIfPresent, writeAtomically } from "../../../core/base/files.ts";
+import { readIfPresent, writeAtomically } from "../../../core/base/files.ts";
 import { quickHash } from "../../../core/base/hash.ts";
 import { asObject, tryParseJson } from "../../../core/base/json.ts";
 import { findProject } from "../../../core/workspace/project.ts";
@@ -80,8 +80,7 @@ export async function readMonth(
   adapter: FixedPartAdapter | undefined,
 ): Promise<Month> {
   const month: Month = { sessions: [], since: 0, until: 0, problems: [] };
-  const folder = join(home, "advice", "figures");
-  const file = join(folder, `${host}.json`);
+  const file = join(home, "advice", "figures", `${host}.json`);
   const before = readIfPresent(file)?.toString() ?? "{}";
   const known = asObject(tryParseJson(before)) as Record<string, Figures | null>;
   const kept: typeof known = {};
@@ -102,10 +101,7 @@ export async function readMonth(
     }
   }
   const after = JSON.stringify(kept);
-  if (after !== before) {
-    makePrivateFolder(folder);
-    writeAtomically(file, after);
-  }
+  if (after !== before) writeAtomically(file, after);
   const sessions = month.sessions.filter(({ endedAt }) => endedAt >= month.since);
   return { ...month, sessions: sessions.sort((a, b) => b.startedAt - a.startedAt) };
 }
