@@ -5,7 +5,7 @@ import { isDeepStrictEqual } from "node:util";
 import { messageOf } from "../../core/base/errors.ts";
 import { isFile } from "../../core/path-kinds.ts";
 import type { Boundary } from "./boundary.ts";
-import { plantedGitPaths, type RepositoryCheck } from "./planted-repositories.ts";
+import { plantedGitPaths, type RepositoryCheck, searchOf } from "./planted-repositories.ts";
 import { foldersHidingRepositories, renameForSearch } from "./undecodable-folders.ts";
 import { zoneAt } from "./zones.ts";
 
@@ -57,7 +57,11 @@ export function breachDetector({ watched, mounted, repositoryCheck }: Aftercare)
   const hasPlanted = (): boolean => {
     const startedAt = performance.now();
     if (!repositoryCheck || startedAt < nextSearchAt) return false;
-    const planted = [...plantedGitPaths(repositoryCheck), ...foldersHidingRepositories(repositoryCheck)];
+    const search = searchOf(repositoryCheck);
+    const planted = [
+      ...plantedGitPaths(repositoryCheck, search),
+      ...foldersHidingRepositories(repositoryCheck, search),
+    ];
     nextSearchAt = startedAt + (performance.now() - startedAt) / SEARCH_TIME_SHARE;
     return planted.length > 0;
   };
@@ -93,11 +97,14 @@ export function undoBreaches({ watched, repositoryCheck }: Aftercare): string[] 
   const changed = watched.filter(({ path, before }) => hasChanged(path, before));
   const notes = changed.map(({ path, before }) => restore(path, before));
   if (!repositoryCheck) return notes;
+  let search = searchOf(repositoryCheck);
   // One such folder may lie in another.
   for (let depth = 0; depth < MAX_HIDING_DEPTH; depth++) {
-    const hiding = foldersHidingRepositories(repositoryCheck);
+    const hiding = foldersHidingRepositories(repositoryCheck, search);
     if (hiding.length === 0) break;
     notes.push(...hiding.map(renameForSearch));
+    search = searchOf(repositoryCheck);
   }
-  return [...new Set(notes), ...plantedGitPaths(repositoryCheck).map((path) => restore(path, { kind: "absent" }))];
+  const planted = plantedGitPaths(repositoryCheck, search);
+  return [...new Set(notes), ...planted.map((path) => restore(path, { kind: "absent" }))];
 }

@@ -51,7 +51,8 @@ function entriesOfAny(folder: string): Dirent[] {
   return entriesOf(folder);
 }
 
-export const searchOf = (projectRoot: string): FileSearch => new FileSearch(projectRoot, entriesOfAny);
+/** One look at the project, for all the checks that are made at one moment. */
+export const searchOf = ({ projectRoot }: RepositoryCheck): FileSearch => new FileSearch(projectRoot, entriesOfAny);
 
 function armedParts(gitFolder: string): string[] {
   const [config, hooks, commondir] = [
@@ -79,12 +80,12 @@ function isUsersCheckout(dotGit: string, ownRepository: string): boolean {
 }
 
 /** The files and folders by which a repository that the run could write would make Git start a program. */
-export function plantedGitPaths({ projectRoot, ownRepository, zones }: RepositoryCheck): string[] {
+export function plantedGitPaths({ projectRoot, ownRepository, zones }: RepositoryCheck, search: FileSearch): string[] {
   const isWritable = (path: string): boolean => zoneAt(zones, path)?.access === "write";
   const partsOf = (mark: string): string[] => {
     if (!isDotGit(mark)) return armedParts(dirname(mark));
     if (isFolder(mark) && !isLink(mark)) return armedParts(mark);
     return isUsersCheckout(mark, ownRepository) ? [] : [mark];
   };
-  return searchOf(projectRoot).find(projectRoot, marksRepository).paths.filter(isWritable).flatMap(partsOf);
+  return search.find(projectRoot, marksRepository).paths.filter(isWritable).flatMap(partsOf);
 }

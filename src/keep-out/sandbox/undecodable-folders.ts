@@ -5,7 +5,8 @@ import { randomUUID } from "node:crypto";
 import { chmodSync, lstatSync, readdirSync, renameSync } from "node:fs";
 import { dirname, join, sep } from "node:path";
 import { messageOf } from "../../core/base/errors.ts";
-import { type RepositoryCheck, searchOf } from "./planted-repositories.ts";
+import type { FileSearch } from "../../core/file-search.ts";
+import type { RepositoryCheck } from "./planted-repositories.ts";
 
 const GIT_SETTING = /\/(?:\.git|HEAD|config|commondir|hooks\/[^/]+)$/i;
 const REPOSITORY_MARK = /\/(?:\.git|HEAD)$/i;
@@ -26,11 +27,8 @@ function hasNewRepository(folder: Buffer, since: number): boolean {
   return settings.some((path) => REPOSITORY_MARK.test(path.toString())) && settings.some(isNew);
 }
 
-export function foldersHidingRepositories({ projectRoot, startedAt }: RepositoryCheck): Buffer[] {
-  const { paths } = searchOf(projectRoot).find(
-    projectRoot,
-    (_, name, entry) => name.includes("\ufffd") && entry.isDirectory(),
-  );
+export function foldersHidingRepositories({ projectRoot, startedAt }: RepositoryCheck, search: FileSearch): Buffer[] {
+  const { paths } = search.find(projectRoot, (_, name, entry) => name.includes("\ufffd") && entry.isDirectory());
   return [...new Set(paths.map(dirname))].flatMap((parent) => {
     try {
       return pathsIn(Buffer.from(parent)).filter((path) => !isUtf8(path) && hasNewRepository(path, startedAt));
