@@ -241,25 +241,19 @@ class FoldReplay {
     return this.#fixedTokens(index) + this.#context.tokens;
   }
 
-  #standingAt(index: number): { recorded: number; unrecorded: number } {
-    const entry = this.#conversation.ledger.entries[index];
-    if (!entry) return { recorded: 0, unrecorded: 0 };
-    const { system, toolDefinitions, unrecorded } = entry.categories;
-    return { recorded: system + toolDefinitions, unrecorded: unrecorded - entry.unexplainedTokens };
-  }
-
   #stableTokens(index: number): number {
-    const { recorded, unrecorded } = this.#standingAt(index);
-    return recorded + unrecorded * UNRECORDED_STABLE_SHARE;
+    const entry = this.#conversation.ledger.entries[index];
+    if (!entry) return 0;
+    const { system, toolDefinitions, unrecorded } = entry.categories;
+    return system + toolDefinitions + (unrecorded - entry.unexplainedTokens) * UNRECORDED_STABLE_SHARE;
   }
 
-  /** Growth that no item explains may be tool definitions, so no fold is credited with removing it. */
+  /** `unrecorded` includes growth that no item explains. It may be tool definitions, so no fold is credited with it. */
   #fixedTokens(index: number): number {
     const { ledger } = this.#conversation;
-    const { recorded, unrecorded } = this.#standingAt(index);
+    const { system = 0, toolDefinitions = 0, unrecorded = 0 } = ledger.entries[index]?.categories ?? {};
     const opening = sumOf([...this.#opening], (item) => ledger.tokensOf(item));
-    const unexplained = ledger.entries[index]?.unexplainedTokens ?? 0;
-    return recorded + unrecorded + opening + unexplained + this.#baseline.overheadTokens;
+    return system + toolDefinitions + unrecorded + opening + this.#baseline.overheadTokens;
   }
 
   /** A reply and its results share an odd message number, and what came before request `index` has the even one. */
