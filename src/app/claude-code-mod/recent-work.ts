@@ -1,10 +1,11 @@
 // The end of the main conversation, followed row by row. What a fold would keep decides when to make one, and to
 // ask the host for the whole conversation before each request would cost more than the decision is worth.
-import { asArray, asObject, asString, type JsonObject } from "../../core/base/json.ts";
+import { asObject, asString, type JsonObject } from "../../core/base/json.ts";
 import { startOfNewestWork } from "../../fold/keep.ts";
 import { MAX_CAUTION } from "../../fold/schedule.ts";
 import { OTHER } from "../../hosts/api/actions.ts";
 import type { Entry } from "../../hosts/api/conversation.ts";
+import { blocksOf } from "../../hosts/claude-code/fold/attachments.ts";
 import type { Appended } from "../../hosts/claude-code/fold/mod-api.ts";
 
 export class RecentWork {
@@ -37,7 +38,7 @@ export class RecentWork {
   }
 
   #noteResult({ tool_use_id: id, content }: JsonObject): void {
-    const parts = typeof content === "string" ? [{ text: content }] : asArray(content).map(asObject);
+    const parts = blocksOf(content);
     const text = parts.map((part) => asString(part.text) ?? "").join("\n");
     const media = parts.filter((part) => "source" in part).map(() => ({ type: "", data: "" }));
     const input = this.#running.get(id) ?? {};

@@ -95,7 +95,8 @@ export function isRebuilt({ text, toolResults = [] }: Row): boolean {
   return isOnlyReminders(text) && (toolResults.length > 0 || remindersIn(text).some(isAttachment));
 }
 
-function blocksOf(content: unknown): JsonObject[] {
+/** A result's content is a string or a list of blocks. */
+export function blocksOf(content: unknown): JsonObject[] {
   return typeof content === "string" ? [{ type: "text", text: content }] : asArray(content).map(asObject);
 }
 
