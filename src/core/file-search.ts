@@ -12,7 +12,8 @@ interface Listing {
 /** The coarsest clock of a file system. A folder that changed this recently can change again within the same tick. */
 const CLOCK_TICK_MS = 2000;
 
-const lastListings = new Map<string, Map<string, Listing>>();
+/** By the way of listing, then by key: a folder that one way finds empty, another may be able to read. */
+const lastListings = new Map<typeof entriesOf, Map<string, Map<string, Listing>>>();
 
 function stampOf(folder: string): string | undefined {
   try {
@@ -40,11 +41,12 @@ export class FileSearch {
   readonly #earlier: Map<string, Listing> | undefined;
   readonly #list: typeof entriesOf;
 
-  /** The next search with the same `key` starts from this one's listings. */
+  /** The next search with the same `key` and `list` starts from this one's listings. */
   constructor(key: string, list = entriesOf) {
     this.#list = list;
-    this.#earlier = lastListings.get(key);
-    lastListings.set(key, this.#listings);
+    const byKey = lastListings.get(list) ?? new Map<string, Map<string, Listing>>();
+    this.#earlier = byKey.get(key);
+    lastListings.set(list, byKey.set(key, this.#listings));
   }
 
   #entriesOf(folder: string): Dirent[] {
